@@ -1,0 +1,26 @@
+"""Keeps an AI agent's Markdown memory true to its repository.
+
+The public API is `check`, `Finding`, `CannotRun` and `__version__`. Every submodule is private.
+"""
+
+from os import PathLike, fspath
+
+from memory_hooks.errors import CannotRun
+from memory_hooks.finding import Finding
+
+__version__ = "0.1.0"
+__all__ = ["CannotRun", "Finding", "__version__", "check"]
+
+
+def check(
+    root: str | PathLike[str] | None = None, *, staged: bool = False, since: str | None = None
+) -> list[Finding]:
+    """What `memory-hooks check` finds, redacted, with suppressed findings marked. Raises `CannotRun`."""
+    from memory_hooks.audit import Audit
+    from memory_hooks.project import Project
+
+    with Project(None if root is None else fspath(root)) as project:
+        outcome = Audit(project).run(*project.states(staged, since))
+    if outcome.errors:
+        raise CannotRun("; ".join(outcome.errors))
+    return outcome.findings

@@ -1,0 +1,57 @@
+"""The baseline: findings that a repository has agreed to live with."""
+
+import os
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from memory_hooks.errors import CannotRun
+from memory_hooks.finding import Finding
+from memory_hooks.settings_files import in_root, parse_json, read_text
+
+NAME = ".memory-hooks-baseline.json"
+VERSION = 1
+_MAX_BYTES = 50 * 2**20
+
+
+def can_hold(finding: Finding) -> bool:
+    """Never a secret, and never a file that was not read, which could hold one."""
+    return not finding.is_secret and finding.code != "UNREADABLE"
+
+
+def entries(root: str) -> list[dict[str, Any]]:
+    location = in_root(root, NAME)
+    if location is None:
+        return []
+    stored = parse_json(read_text(location, NAME, _MAX_BYTES), NAME)
+    version = stored.get("version") if isinstance(stored, dict) else None
+    if isinstance(version, int) and version > VERSION:
+        raise CannotRun(f"{NAME}: format version {version} needs a newer memory-hooks")
+    found = stored.get("findings") if version == VERSION else None
+    fields = ("fingerprint", "code", "path")
+    if not isinstance(found, list) or not all(
+        isinstance(e, dict) and all(isinstance(e.get(f), str) for f in fields) for e in found
+    ):
+        raise CannotRun(f"{NAME}: not a baseline; delete it and run `memory-hooks baseline`")
+    return found
+
+
+def write(root: str, findings: Iterable[Finding], unjudged: Callable[[str, str], bool]) -> int:
+    """Keeps the stored entries whose code and path this run did not judge. Returns how many there are."""
+    import json
+
+    from memory_hooks.fix import replace_file
+
+    rows = [entry for entry in entries(root) if unjudged(entry["code"], entry["path"])]
+    rows += [
+        {"path": f.path, "code": f.code, "target": f.target, "fingerprint": f.fingerprint}
+        for f in findings
+        if can_hold(f) and f.suppressed in ("", "baseline")
+    ]
+    # One entry to a line and no line numbers, so that the file changes only where a finding does.
+    lines = ",\n".join(sorted("    " + json.dumps(row, ensure_ascii=False) for row in rows))
+    text = f'{{\n  "version": {VERSION},\n  "findings": [\n{lines}\n  ]\n}}\n'
+    try:
+        replace_file(os.path.join(root, NAME), text.encode(errors="replace"))
+    except OSError as error:
+        raise CannotRun(f"{NAME}: cannot be written: {error.strerror}") from None
+    return len(rows)

@@ -1,0 +1,103 @@
+"""LINE-DRIFT: where the code at `path:N` has gone since the memory line was written."""
+
+from typing import NamedTuple
+
+from memory_hooks.checks.citations.case import Case
+from memory_hooks.finding import Related, Verdict
+from memory_hooks.patterns import regex
+from memory_hooks.repo.history import describe
+
+_RANGE = regex(r"(?::L?|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?")
+_NUMBER = regex(r"\d+")
+_CONTEXT = 8
+
+
+class Drift(NamedTuple):
+    proof: str
+    tail: str | None  # what the reference should now end with; None if the code has changed
+    line: int | None = None
+
+
+def cited_lines(tail: str) -> tuple[int, int] | None:
+    match = _RANGE.match(tail)
+    return (int(match[1]), int(match[2] or match[1])) if match else None
+
+
+def line_count(text: str) -> int:
+    return text.count("\n") + (not text.endswith("\n") and bool(text))
+
+
+def drift(case: Case, then_path: str, now_path: str, tail: str) -> Drift | None:
+    """None if the code is where it was, or history does not show what it was."""
+    span = cited_lines(tail)
+    if span is None or now_path in case.workspace.memory.files:  # memory changes too often to cite by line
+        return None
+    history, document = case.history, case.document
+    origin = history.written(document.path, document.line_at(case.reference.start).strip())
+    if origin is None or not origin.revision.id:
+        return None
+    then = [line.strip() for line in history.text_at(origin.revision.id, then_path).split("\n")]
+    now = [line.strip() for line in case.snapshot.text(now_path).split("\n")]
+    first, last = span
+    if not 0 < first <= last <= len(then) or not any(then[first - 1 : last]) or then == now:
+        return None
+    found = _locate(then, now, first - 1, last)
+    if found == first - 1:
+        return None
+    proof = f"written {describe(origin.revision)}"
+    if found is None:
+        return Drift(proof, None)
+    shift = found - first + 1
+    match = _RANGE.match(tail)
+    assert match
+    renumbered = _NUMBER.sub(lambda number: str(int(number[0]) + shift), match[0])
+    return Drift(proof, renumbered + tail[match.end() :], found + 1)
+
+
+def _locate(then: list[str], now: list[str], start: int, end: int) -> int | None:
+    """Where the lines are now. Among copies, the one whose neighbours agree most; never a guess."""
+    block = then[start:end]
+
+    def agreement(at: int) -> int:
+        around = [*range(-_CONTEXT, 0), *range(len(block), len(block) + _CONTEXT)]
+        pairs = ((start + step, at + step) for step in around)
+        return sum(0 <= a < len(then) and 0 <= b < len(now) and then[a] == now[b] != "" for a, b in pairs)
+
+    starts = [at for at, line in enumerate(now) if line == block[0]][:2000]
+    ranked = sorted(
+        ((agreement(at), at == start, at) for at in starts if now[at : at + len(block)] == block),
+        reverse=True,
+    )
+    if not ranked or ranked[0][1]:
+        return start if ranked else None
+    telling = len(ranked) == 1 and sum(map(str.isalnum, "".join(block))) >= 6 and then.count(block[0]) == 1
+    clear = ranked[0][0] >= 2 and (len(ranked) == 1 or ranked[0][0] > ranked[1][0])
+    return ranked[0][2] if telling or clear else start if any(same for _, same, _ in ranked) else None
+
+
+def judge_lines(case: Case, path: str, written: str, tail: str, may_fix: bool = True) -> Verdict | None:
+    """A verdict if the cited code has drifted. `written` is the reference without its tail."""
+    moved = drift(case, path, path, tail)
+    if moved is None:
+        return None
+    text = case.reference.text
+    if moved.tail is None:
+        message = f"the code at `{text}` has changed since this was written"
+        return case.stale(
+            "LINE-DRIFT", message, path, proof=moved.proof, suggestion="read it again, and update the note"
+        )
+    return case.stale(
+        "LINE-DRIFT",
+        f"the code at `{text}` is now at `{written}{moved.tail}`",
+        path,
+        proof=moved.proof,
+        related=(Related(path, moved.line, "where it is now"),),
+        suggestion="update the line number",
+        edit=case.edit(written + moved.tail) if may_fix and _RANGE.fullmatch(tail) else None,
+    )
+
+
+def tail_after_move(case: Case, old: str, new: str, tail: str) -> str | None:
+    """The tail for a file's new place. None if renaming alone would leave a wrong line looking checked."""
+    moved = drift(case, old, new, tail)
+    return tail if moved is None else moved.tail if _RANGE.fullmatch(tail) else None

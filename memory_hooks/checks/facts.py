@@ -1,0 +1,246 @@
+"""STALE-FACT: a version or a constant that the repository contradicts."""
+
+from collections.abc import Hashable, Iterator
+
+from memory_hooks.finding import Finding, Related
+from memory_hooks.memory import metrics, records
+from memory_hooks.memory.document import Document
+from memory_hooks.memory.markdown import covering
+from memory_hooks.memory.statements import Statement, statements
+from memory_hooks.patterns import regex, words
+from memory_hooks.repo import manifests
+from memory_hooks.repo.constants import Constant, Value, constants, literal
+from memory_hooks.repo.manifests import PROJECT, Declared, declared, parse_version, plain_name
+from memory_hooks.repo.snapshot import ancestors, basename
+from memory_hooks.repo.symbols import SOURCE_SUFFIXES
+from memory_hooks.scope import Change, Reach, Scope
+from memory_hooks.workspace import Workspace
+
+_NOT_THE_PRODUCT = regex(
+    r"(?i)(?:^|/)(?:tests?|testdata|__tests__|spec|fixtures?|examples?|samples?|templates?|third_party)/|(?:^|/)test_|[_.](?:test|spec)\."
+)
+# Talk about a version or a value, as against saying that it is the one in use.
+_IN_PASSING = regex(
+    "(?i)"
+    + words(
+        r"since|before|after|until|prior|from|than|not|no|never|don't|avoid|unlike|instead|if|when|unless|vs\.?|versus|e\.g\.|example"
+        r"|upgrad\w+|downgrad\w+|migrat\w+|bump\w*|introduced|added|removed|dropped|deprecated|fixed|broke|breaks?|bugs?|fails?|failed"
+        r"|compat\w+|will|would|could|plan\w*|consider|try|set|setting|overrid\w+|rais\w+|lower\w*|increas\w+|chang\w+|newer|older|earlier|latest|upstream|locally|host|system|installed",
+        "升级|降级|迁移|之前|以前|自从|不要|不再|不支持|如果|例如|计划|改为|设置",
+    )
+    + r"|->|→"
+)
+_ALSO_ENGLISH = frozenset(
+    "next go express click rich requests time log image test build path open http request debug yaml json url uuid process color "
+    "table text form motion sharp three coverage black packaging regex config base core client server cli tools sys net sync term api app".split()
+)
+_UNIT = regex(
+    r"[`*]* ?(?:[*×x+/-] ?\d|<<|(?:ms|s|secs?|seconds?|mins?|minutes?|h|hours?|days?|[KMG]i?B|k|秒|分钟|小时)(?![A-Za-z]))"
+)
+_FACTORS = (1, 60, 1000, 1024, 3600, 60_000, 86_400, 2**20, 10**6, 3_600_000, 86_400_000, 2**30, 10**9)
+_SECRET_NAME = regex(r"(?i)pass|secret|token$|key$")
+
+
+def _declared(workspace: Workspace) -> dict[str, list[Declared]]:
+    snapshot, found = workspace.snapshot, dict[str, list[Declared]]()
+    for path in [path for path in snapshot.files if path.endswith(manifests.NAMES)]:
+        if not snapshot.is_foreign(path) and not _NOT_THE_PRODUCT.search(path):
+            for fact in declared(path, snapshot.text(path)):
+                found.setdefault(fact.name, []).append(fact)
+    return found
+
+
+def project_versions(workspace: Workspace) -> list[Declared]:
+    """Its own version, leaving out one that was never set."""
+    return [
+        fact for fact in workspace.derive(_declared).get(PROJECT, []) if fact.spec not in ("0.0.0", "0.0.1")
+    ]
+
+
+def _identity(document: Document, statement: Statement) -> Hashable:
+    return document.line_at(statement.start), records.setting(document, statement.start).mood
+
+
+def check(workspace: Workspace, scope: Scope) -> Iterator[Finding]:
+    picked = [
+        (document, statement)
+        for document in scope.documents
+        for statement in scope.pick(document, statements, _identity)
+    ]
+    quoted = [
+        (d, s)
+        for d, s in picked
+        if s.kind == "constant" and not _SECRET_NAME.search(s.name) and _is_asserted(workspace, d, s)
+    ]
+    defined: dict[str, list[Constant]] = {}
+    if names := {statement.name for _, statement in quoted}:
+        for path in workspace.snapshot.holding(sorted(names), SOURCE_SUFFIXES):
+            text = "" if _NOT_THE_PRODUCT.search(path) else workspace.snapshot.text(path)
+            for constant in constants(path, text) if any(name in text for name in names) else ():
+                defined.setdefault(constant.name, []).append(constant)
+    for document, statement in quoted:
+        yield from _judge_constant(document, statement, defined.get(statement.name, []))
+    for document, statement in picked:
+        if statement.kind == "version":
+            yield from _judge_version(workspace, document, statement)
+
+
+def _is_asserted(workspace: Workspace, document: Document, statement: Statement) -> bool:
+    markdown, start = document.markdown, statement.start
+    if start < markdown.body or covering(markdown.blocks, start) or covering(markdown.comments, start):
+        return False
+    if (code := covering(markdown.code, start)) and code.end - code.start > len(statement.text) + 20:
+        return False  # part of a command
+    before, after = records.sentence(document, start, statement.end)
+    near = f"{before[-60:]} {after.partition('(')[0][:40] if any(map(str.isdigit, after)) else after[:40]}"
+    if _IN_PASSING.search(near) or before.count('"') % 2:
+        return False
+    current = records.setting(document, start).mood == records.CLAIM and not metrics.OUTDATED.search(near)
+    return current or workspace.config.include_history
+
+
+def _judge_constant(
+    document: Document, statement: Statement, definitions: list[Constant]
+) -> Iterator[Finding]:
+    said = literal(statement.value.replace(",", "") if statement.value[-1].isdigit() else statement.value)
+    unit = _UNIT.match(document.text, statement.end)
+    shell = statement.link == "=" and any(constant.path.endswith("sh") for constant in definitions)
+    if said is None or not definitions or shell or (unit and unit[0][-1] in "0123456789<"):
+        return
+
+    def agrees(value: Value | None) -> bool:
+        if isinstance(said, str) or not isinstance(value, float):
+            return value == said or type(value) is not type(said)
+        return any(
+            said * factor == value or value * factor == said for factor in (_FACTORS if unit else (1,))
+        )
+
+    if not any(agrees(constant.value) for constant in definitions):
+        source = definitions[0]
+        shown = f"{source.value:.15g}" if isinstance(source.value, float) else source.value
+        yield _finding(
+            document,
+            statement,
+            f"`{statement.name}` is `{shown}`, not `{statement.value}`",
+            source.path,
+            source.line,
+            source.source,
+        )
+
+
+def _judge_version(workspace: Workspace, document: Document, statement: Statement) -> Iterator[Finding]:
+    name, version = statement.name, parse_version(statement.value.rstrip("+"))
+    first, _, last = name.lower().rpartition(" ")
+    is_own = last in ("version", "release") or "版本" in name
+    facts = (
+        project_versions(workspace)
+        if is_own
+        else workspace.derive(_declared).get(plain_name(name) or "?", [])
+    )
+    if not facts or not _is_asserted(workspace, document, statement):
+        return
+    near = next(
+        (
+            own
+            for folder in ancestors(document.path)
+            if folder and (own := [f for f in facts if f.path.rpartition("/")[0] == folder])
+        ),
+        facts,
+    )
+    if any(fact.allows(version) for fact in near):
+        return
+    fact = min(near, key=lambda fact: fact.path.count("/"))
+    low = (fact.bounds() or (version,))[0]
+    if is_own:
+        plain = not first and not name.startswith(("当前", "最新", "目前"))
+        if len(version) < 2 or (plain and not _once_agreed(workspace, document, statement, near)):
+            return  # the version of the note, or of something else
+        if version > low and first == "latest":
+            return
+    elif not _names_a_version(statement, document, version, low):
+        return
+    message = f"`{statement.text.replace('*', '').replace('`', '')}` is out of date: `{fact.path}` has `{fact.spec}`"
+    yield _finding(
+        document,
+        statement,
+        message,
+        fact.path,
+        fact.line,
+        workspace.snapshot.text(fact.path).split("\n")[fact.line - 1].strip(),
+    )
+
+
+def _names_a_version(
+    statement: Statement, document: Document, version: tuple[int, ...], low: tuple[int, ...]
+) -> bool:
+    """As against "Next 3 steps" or "coverage 84.5"."""
+    if statement.value.endswith("+") and plain_name(statement.name) not in (
+        "go",
+        "python",
+        "node",
+        "rust",
+        "dart",
+    ):
+        return False  # a floor that a newer dependency still meets
+    if statement.link.endswith(("v", "@", "^", "~", "=")) or "ersion" in statement.link or len(version) > 2:
+        return True
+    if abs(version[0] - low[0]) > 8 or (
+        len(version) == 1 and (statement.name.islower() or "(" in statement.link or "|" in statement.link)
+    ):
+        return False
+    following = document.text[statement.end : statement.end + 20].split(" ")[1:2]
+    counted = bool(
+        following and following[0].rstrip(".,:;\n").endswith("s") and document.text[statement.end] == " "
+    )
+    return statement.name.lower() not in _ALSO_ENGLISH or (
+        not statement.name.islower() and not counted and (len(version) > 1 or version[0] > 9)
+    )
+
+
+def _once_agreed(
+    workspace: Workspace, document: Document, statement: Statement, facts: list[Declared]
+) -> bool:
+    """Whether a manifest had this very version when the line was written."""
+    history, version = workspace.history, parse_version(statement.value.rstrip("+"))
+    origin = history.written(document.path, statement.text)
+    commit = (origin.revision.id or workspace.snapshot.commit) if origin else None
+    then = (
+        old for fact in facts if commit for old in declared(fact.path, history.text_at(commit, fact.path))
+    )
+    return any(old.name == PROJECT and parse_version(old.spec.partition("+")[0]) == version for old in then)
+
+
+def _finding(
+    document: Document, statement: Statement, message: str, path: str, line: int, source: str
+) -> Finding:
+    return document.finding(
+        "STALE-FACT",
+        statement.start,
+        statement.end,
+        message,
+        proof=f"see {path}:{line}",
+        related=(Related(path, line, source),),
+        suggestion="update the value, or name the file that holds it and drop the value",
+        key=f"{statement.name} {statement.value}",
+        cause=f"{path}:{line}",
+    )
+
+
+def reach(change: Change) -> Reach:
+    """Every mention of a version or a constant that the change alters."""
+    names: set[str] = set()
+    versions = False
+    for delta in change.deltas:
+        path = delta.new or delta.old or ""
+        is_manifest = basename(path) in manifests.NAMES
+        if is_manifest or (path.endswith(SOURCE_SUFFIXES) and not _NOT_THE_PRODUCT.search(path)):
+            old, new = change.before(delta).text, change.new.snapshot.text(delta.new or "")
+            if is_manifest:
+                was, now = ({fact[:2] for fact in declared(path, text)} for text in (old, new))
+                versions = versions or was != now
+            else:
+                changed = set(old.split("\n")) ^ set(new.split("\n"))
+                names |= {constant.name for constant in constants(path, "\n".join(changed))}
+    if versions:  # memory spells a package's name in too many ways to search for
+        return Reach(paths=change.new.memory.files, touches=lambda s: s.kind == "version" or s.name in names)
+    return Reach(words=names, touches=lambda statement: statement.name in names)

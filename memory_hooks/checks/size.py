@@ -1,0 +1,64 @@
+"""BUDGET-MEMORY, its tiers, and BUDGET-SECTION: advice and the user's own limits."""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+from memory_hooks.finding import Finding
+from memory_hooks.memory.document import Document
+from memory_hooks.patterns import gitignore
+from memory_hooks.scope import Scope
+from memory_hooks.workspace import Workspace
+
+_TIERS = ((500, "CRIT"), (300, "HARD"), (200, "SOFT"))
+SHORTEN = "move detail into topic files and link to them"
+
+
+def check(workspace: Workspace, scope: Scope) -> Iterator[Finding]:
+    config = workspace.config
+    budgets = [(gitignore([pattern]), limits) for pattern, limits in config.budgets.items()]
+    for document in scope.documents:
+        is_index = document.name == "MEMORY.md"
+        limits = (
+            {"lines": config.max_memory_lines} if is_index and config.max_memory_lines is not None else {}
+        )
+        for matches, own in budgets:
+            limits |= own if matches(document.path) else {}
+        if limits:
+            yield from _own_limits(document, limits)
+        elif is_index:
+            yield from _tier(document)
+        if is_index and 0 < config.max_section_lines < len(document.lines):
+            yield from _sections(document, config.max_section_lines)
+
+
+def _own_limits(document: Document, limits: Mapping[str, int]) -> Iterator[Finding]:
+    sizes = {"lines": len(document.lines), "chars": len(document.text), "bytes": len(document.text.encode())}
+    for unit, limit in limits.items():
+        if 0 < limit < sizes[unit]:
+            message = f"{sizes[unit]:,} {unit}, past your budget of {limit:,}"
+            yield Finding("BUDGET-MEMORY", document.path, message, suggestion=SHORTEN, key=unit)
+
+
+def _tier(document: Document) -> Iterator[Finding]:
+    for lines, name in _TIERS:
+        if len(document.lines) >= lines:
+            message = f"{len(document.lines):,} lines; an index is best kept under {lines}"
+            yield Finding(f"BUDGET-MEMORY-{name}", document.path, message, suggestion=SHORTEN)
+            return
+
+
+def _sections(document: Document, limit: int) -> Iterator[Finding]:
+    """A section runs to the next heading of any level, so that subheadings break it up."""
+    headings = document.markdown.headings
+    starts = [document.position(heading.start)[0] for heading in headings]
+    for heading, (line, following) in zip(
+        headings, pairwise([*starts, len(document.lines) + 1]), strict=True
+    ):
+        last = following - 1
+        while last > line and not document.lines[last - 1].strip():
+            last -= 1
+        if last - line > limit:
+            message = f"the section `{heading.text}` has {last - line:,} lines, more than {limit}"
+            yield document.finding_on(
+                "BUDGET-SECTION", line, message, target=heading.text, suggestion=SHORTEN
+            )

@@ -1,0 +1,87 @@
+"""DAILY-MEMORY-NAME and DAILY-GAP: the logs directly in `memory/`."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
+
+from memory_hooks.finding import Finding
+from memory_hooks.patterns import regex
+from memory_hooks.scope import Change, Reach, Scope
+from memory_hooks.workspace import Workspace
+
+_LOG = regex(r"memory/([0-9]{4}-[0-9]{2}-[0-9]{2})(?:[-_T][^/]+)?\.md")
+_ATTEMPT = regex(
+    r"memory/(?:\d{4}[-_. 年]\d{1,2}[-_. 月]\d{1,3}|20\d{6}|\d{1,2}[-_.]\d{1,2}[-_.](?:\d{4}|\d\d(?=\.md)))(?!\d)[^/]*"
+)
+_RECENT, _HABIT, _HABIT_LOGS = (
+    14,
+    7,
+    5,
+)  # a gap in the last 14 days counts if 5 of the 7 days before it have logs
+
+
+def _day(path: str) -> date | None:
+    match = _LOG.fullmatch(path) if path.startswith("memory/") else None
+    try:
+        return date.fromisoformat(match[1]) if match and match[1] > "1000" else None
+    except ValueError:
+        return None
+
+
+def _logs(paths: Iterable[str]) -> dict[date, str]:
+    """Of several logs on one day, the plain one, or else the last."""
+    return {day: path for path in sorted(p for p in paths if p.startswith("memory/")) if (day := _day(path))}
+
+
+def check(workspace: Workspace, scope: Scope) -> Iterator[Finding]:
+    ours = [path for path in scope.paths if path.startswith("memory/")]
+    for path in ours:
+        if _ATTEMPT.fullmatch(path) and not _day(path):
+            yield Finding(
+                "DAILY-MEMORY-NAME",
+                path,
+                "this name is not a valid date",
+                suggestion="rename it to `YYYY-MM-DD.md` or `YYYY-MM-DD-topic.md`",
+            )
+    logs = _logs(workspace.snapshot.files) if ours else {}
+    if logs and logs[newest := max(logs)] in ours:
+        yield from _gap(logs, newest)
+
+
+def _gap(logs: dict[date, str], newest: date) -> Iterator[Finding]:
+    def before(day: date, count: int) -> list[date]:
+        return [day - timedelta(days=step) for step in range(1, count + 1)]
+
+    # Someone who never writes at weekends has not missed them.
+    rests = len(logs) >= _HABIT_LOGS and all(day.weekday() < 5 for day in logs)
+    missing = [
+        day
+        for day in before(newest, _RECENT)
+        if day > min(logs) and day not in logs and not (rests and day.weekday() > 4)
+    ]
+    if missing:
+        last = max(day for day in logs if day < missing[-1])
+        if sum(day in logs for day in (last, *before(last, _HABIT - 1))) >= _HABIT_LOGS:
+            days = (
+                f"{missing[0]}"
+                if len(missing) == 1
+                else f"{len(missing)} days between {missing[-1]} and {missing[0]}"
+            )
+            yield Finding(
+                "DAILY-GAP",
+                logs[newest],
+                f"there is no log for {days}",
+                suggestion="check the job that writes them",
+                key=str(missing[0]),
+            )
+
+
+def reach(change: Change) -> Reach:
+    if not any(
+        path.startswith("memory/")
+        for delta in change.deltas
+        if delta.old != delta.new
+        for path in delta.paths
+    ):
+        return Reach()
+    logs = _logs(change.new.memory.files)
+    return Reach([logs[max(logs)]] if logs else [])

@@ -1,0 +1,72 @@
+"""DANGLING-REF, ONTOLOGY-STRUCT and ONTOLOGY-ISOLATED."""
+
+from collections.abc import Iterator
+
+from memory_hooks.finding import Edit, Finding, Related
+from memory_hooks.memory.document import Document
+from memory_hooks.memory.layouts import GRAPH
+from memory_hooks.memory.ontology import Graph
+from memory_hooks.repo.snapshot import join
+from memory_hooks.scope import Change, Reach, Scope
+from memory_hooks.workspace import Workspace
+
+
+def check(workspace: Workspace, scope: Scope) -> Iterator[Finding]:
+    for document in scope.documents:
+        if document.name == "graph.jsonl":
+            yield from _faults(document, Graph(document))
+            if not any(
+                join(document.folder, name) in workspace.snapshot.files
+                for name in ("schema.yaml", "schema.yml")
+            ):
+                message = "the graph has no `schema.yaml` beside it"
+                yield Finding(
+                    "ONTOLOGY-STRUCT",
+                    document.path,
+                    message,
+                    suggestion="declare its types there",
+                    severity="info",
+                    key="schema",
+                )
+
+
+def _faults(document: Document, graph: Graph) -> Iterator[Finding]:
+    for line, why in graph.malformed.items():
+        yield document.finding_on(
+            "ONTOLOGY-STRUCT", line, why, suggestion="repair the line", key=document.lines[line - 1].strip()
+        )
+    for relation in graph.relations:
+        lost = next((end for end in (relation.source, relation.target) if end not in graph.entities), None)
+        if lost is None:
+            continue
+        line, deleted = relation.line, graph.deleted.get(lost)
+        yield document.finding_on(
+            "DANGLING-REF",
+            line,
+            f"a relation to `{lost}`, which {'was deleted' if deleted else 'is never created'}",
+            target=lost,
+            related=(Related(document.path, deleted, "deleted here"),) if deleted else (),
+            # A line that does not parse may be the one that creates the entity.
+            edit=None if graph.malformed else Edit(line, 0, 0, None),
+            suggestion="repair the malformed lines first"
+            if graph.malformed
+            else "create the entity, or run `memory-hooks --fix` to drop the relation",
+            key=" ".join(relation[:3]),
+        )
+    related = {end for relation in graph.relations for end in (relation.source, relation.target)}
+    for name, line in graph.entities.items():
+        if name not in related:
+            yield document.finding_on(
+                "ONTOLOGY-ISOLATED",
+                line,
+                f"`{name}` has no relation",
+                target=name,
+                suggestion="relate it to something, or delete it",
+                cause="isolated",
+            )
+
+
+def reach(change: Change) -> Reach:
+    return Reach(
+        [GRAPH] if any("/ontology/" in path for delta in change.deltas for path in delta.paths) else []
+    )

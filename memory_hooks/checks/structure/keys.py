@@ -1,0 +1,116 @@
+"""DUPLICATE-KEY: one fact, two values.
+
+Most repeated keys are fields of repeated entries, or labels. So a key counts only if it is known to hold
+one value, and only where its two places are not two different subjects.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memory_hooks.finding import Finding, Related
+from memory_hooks.memory import records
+from memory_hooks.memory.document import Document
+from memory_hooks.memory.markdown import covering
+from memory_hooks.patterns import regex
+from memory_hooks.scope import Scope
+from memory_hooks.workspace import Workspace
+
+_FIELD = regex(r"(?m)^([ \t]*+(?:[-*+] )?)\*\*([^*:：\n]{1,40}+)(?:[:：]\*\*|\*\*[:：])[ \t]*+(\S[^\n]*)")
+_SINGLE = regex(
+    r"(?:(?:my|user|user's|preferred|primary|default|current|main|home|work|api|server|gateway|project|python|node|go|deploy|production) )*"
+    r"(?:time ?zone|tz|name|nickname|what to call them|pronouns|birthday|age|e-?mail|phone|city|country|location|address|language|locale"
+    r"|currency|employer|company|os|operating system|editor|ide|shell|package manager|database|framework|runtime|licen[sc]e|branch"
+    r"|version|port|host(?:name)?|domain|region|model|owner|maintainer|repo(?:sitory)?|workspace|working hours|test runner|emoji)"
+    r"|时区|姓名|名字|称呼|生日|年龄|邮箱|电话|城市|所在地|语言|操作系统|编辑器|数据库|(?:当前)?版本|端口|默认模型|默认分支"
+)
+# Headings that are topics. Any other heading may be the name of a person, a service or an entry.
+_TOPICS = frozenset(
+    """about me and the my user owner human profile identity personal basics basic info information details general overview summary
+    context background facts key important quick reference notes misc other more schedule calendar routine daily hours work preferences
+    prefs habits communication contact settings setup config configuration environment tools tooling stack tech project current status
+    state update updates later new memory long term conventions workflow 个人信息 基本信息 用户信息 用户 偏好 日程 设置 配置 环境 概览 备注 其他 资料""".split()
+)
+_WORD = regex(r"[^\W\d_]+")
+_NOISE = regex(r"<!--.*|[\s`*.。]")
+
+
+class Field(NamedTuple):
+    key: str
+    value: str
+    start: int
+    end: int
+    section: records.Section
+    nested: bool
+
+
+def check(workspace: Workspace, scope: Scope) -> Iterator[Finding]:
+    for document in scope.documents:
+        if document.text.count("**") >= 4:
+            yield from _conflicts(workspace, document)
+
+
+def _conflicts(workspace: Workspace, document: Document) -> Iterator[Finding]:
+    matches = list(_FIELD.finditer(document.text))
+    keys = [match[2].strip().lower() for match in matches]
+    if len(set(keys)) == len(keys):
+        return
+    by_key: dict[str, list[Field]] = {}
+    for key, match in zip(keys, matches, strict=True):
+        at = match.start(2)
+        if not covering(document.markdown.blocks, at) and not covering(document.markdown.comments, at):
+            field = Field(
+                key,
+                match[3].strip(),
+                at,
+                match.end(),
+                records.section_at(document, at),
+                match[1][:1] in (" ", "\t"),
+            )
+            by_key.setdefault(key, []).append(field)
+    repeated = [fields for fields in by_key.values() if len(fields) > 1]
+    for fields in repeated:
+        if len(fields) > 3 or not _SINGLE.fullmatch(fields[0].key):
+            continue
+        current = [
+            f
+            for f in fields
+            if not f.nested and workspace.mood(document, f.end - len(f.value), f.end) == records.CLAIM
+        ]
+        for first, second in zip(current, current[1:], strict=False):
+            one, other = (_NOISE.sub("", field.value).lower() for field in (first, second))
+            if not (
+                one.startswith(other + "(") or other.startswith(one + "(") or one == other
+            ) and _same_subject(document, first, second, repeated):
+                line = document.position(first.start)[0]
+                name = document.text[second.start : second.start + len(second.key)]
+                yield document.finding(
+                    "DUPLICATE-KEY",
+                    second.start,
+                    second.start + len(name),
+                    f"`{name}` is `{second.value}` here and `{first.value}` on line {line}",
+                    related=(Related(document.path, line, document.lines[line - 1].strip()),),
+                    suggestion="keep the true value, or say in each key whose it is",
+                    key=second.key,
+                )
+
+
+def _same_subject(document: Document, first: Field, second: Field, repeated: list[list[Field]]) -> bool:
+    sections = {first.section.start, second.section.start}
+    # Another key that repeats in the same places makes these two entries of one form.
+    for fields in repeated:
+        inside = [field.section.start for field in fields if field.section.start in sections]
+        if (
+            fields[0].key != first.key
+            and len(inside) > 1
+            and set(inside) == sections
+            and not fields[0].key.startswith("note")
+        ):
+            return False
+    places = [records.labels(document, field.start)[:1] for field in (first, second)]
+    topical = [
+        all(word in _TOPICS for label in labels for word in _WORD.findall(label.lower())) for labels in places
+    ]
+    if len(sections) == 1:
+        return places[0] == places[1] or all(topical)
+    parents = [field.section.titles[1:-1] for field in (first, second)]
+    return all(topical) and (parents[0] == parents[1] or not any(parents)) and places[0] != places[1]

@@ -1,0 +1,66 @@
+"""STALE-ITEM and EMPTY-HEADER, in `.learnings`."""
+
+from collections.abc import Iterator
+
+from memory_hooks.finding import Finding
+from memory_hooks.memory.dates import date_in
+from memory_hooks.memory.document import Document
+from memory_hooks.patterns import regex
+from memory_hooks.scope import Scope
+from memory_hooks.workspace import Workspace
+
+_ENTRY = regex(r"\[([A-Z]{2,8}-(\d{8})-\w{1,20})\]")
+_FIELD = regex(r"(?im)^[ \t*-]{0,8}(status|logged|last[- _]seen)[*:：]{1,5}[ \t*`]{0,8}([^\n]{0,80})")
+_CLOSED = regex(
+    r"(?i)\W*(?:resolved|won'?t[_ -]?fix|promoted|closed|done|fixed|completed?|implemented|archived|superseded|已)"
+)
+
+
+def check(workspace: Workspace, scope: Scope) -> Iterator[Finding]:
+    for document in scope.documents:
+        if ".learnings/" in document.path:
+            yield from _stale_items(workspace, document)
+            yield from _empty_headings(document)
+
+
+def _stale_items(workspace: Workspace, document: Document) -> Iterator[Finding]:
+    entries = [
+        (heading, match) for heading in document.markdown.headings if (match := _ENTRY.match(heading.text))
+    ]
+    ends = [heading.start for heading, _ in entries[1:]] + [len(document.text)]
+    for (heading, entry), end in zip(entries, ends, strict=False):
+        fields = {
+            name.lower()[:4]: value
+            for name, value in reversed(_FIELD.findall(document.text, heading.end, end))
+        }
+        seen = date_in(fields.get("last", "")) or date_in(fields.get("logg", "")) or date_in(entry[2])
+        days = workspace.config.stale_days
+        if seen and not _CLOSED.match(fields.get("stat", "")) and (workspace.today - seen).days > days:
+            yield document.finding_on(
+                "STALE-ITEM",
+                document.position(heading.start)[0],
+                f"`{entry[1]}` is still open, and was last seen on {seen}, more than {days} days ago",
+                target=entry[1],
+                suggestion="set its status to resolved, promoted or wont_fix, or update `Last-Seen`",
+                cause=document.path,
+            )
+
+
+def _empty_headings(document: Document) -> Iterator[Finding]:
+    headings = document.markdown.headings
+    for heading, following in zip(headings, [*headings[1:], None], strict=False):
+        body = document.text[heading.end : following.start if following else None]
+        # A title alone is how a new, unused file looks.
+        if (
+            heading.level > 1
+            and not body.strip(" \t\n-")
+            and not (following and following.level > heading.level)
+        ):
+            line = document.position(heading.start)[0]
+            yield document.finding_on(
+                "EMPTY-HEADER",
+                line,
+                f"nothing stands under `{heading.text}`",
+                target=heading.text,
+                suggestion="fill it in or remove it",
+            )

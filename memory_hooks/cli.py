@@ -1,0 +1,164 @@
+"""Arguments in, exit code out. The one error boundary."""
+
+import argparse
+import gc
+import os
+import sys
+from collections.abc import Callable, Sequence
+
+from memory_hooks import terminal
+from memory_hooks.audit import Audit
+from memory_hooks.errors import CannotRun, describe_crash
+from memory_hooks.options import VIEWS, open_project, parse
+from memory_hooks.outcome import CANNOT_RUN, CLEAN, FINDINGS, Outcome
+from memory_hooks.project import Project, States
+from memory_hooks.rules import FAMILIES
+from memory_hooks.secrets.redact import Gate
+
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments, gate = list(sys.argv[1:] if argv is None else argv), Gate()
+    gc.set_threshold(100_000)  # a run makes many objects and next to no garbage
+    try:
+        return _run(parse(arguments), arguments, gate)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except Exception as error:
+        _complain(explain(error, gate))
+        return CANNOT_RUN
+
+
+def explain(error: Exception, gate: Gate) -> str:
+    return gate(str(error) if isinstance(error, CannotRun) else f"internal error: {describe_crash(error)}")
+
+
+def _complain(message: str) -> None:
+    terminal.write(
+        terminal.inert(f"memory-hooks: error: {terminal.printable(message)[:2000]}"), stream=sys.stderr
+    )
+
+
+def _run(options: argparse.Namespace, arguments: list[str], gate: Gate) -> int:
+    if options.command == "rules":
+        from memory_hooks.report.manual import render
+
+        terminal.write(render(options.words, options.format or "text"))
+        return CLEAN
+    with open_project(options, gate) as project:
+        if options.command in VIEWS:
+            from memory_hooks.views import show
+
+            with terminal.progress():
+                text, code = show(project, options)
+            terminal.write(text, utf8=options.format == "json")
+            return code
+        return (
+            _baseline(project, options)
+            if options.command == "baseline"
+            else _check(project, options, arguments)
+        )
+
+
+def _check(project: Project, options: argparse.Namespace, arguments: list[str]) -> int:
+    only: Callable[[str], bool] | None = None
+    if options.pre_commit and not (options.staged or options.since):
+        from memory_hooks.hook import Hook
+
+        hook = Hook(project, options.command, arguments, options.words)
+        states, only = hook.plan()
+    else:
+        states = project.states(options.staged, options.since)
+    with terminal.progress(not options.pre_commit) as step:
+        audit = Audit(project, options.command if options.command in FAMILIES else None, only, step)
+        outcome = audit.run(*states)
+        if options.action == "fix":
+            outcome = _fixed(project, audit, outcome, options)
+        text = _rendered(audit, outcome, states, options)
+    if options.action == "diff":
+        from memory_hooks.report.diff import render
+
+        terminal.write(render(outcome), utf8=True)
+        terminal.write(text, stream=sys.stderr)
+    elif not options.pre_commit or options.format or outcome.active or outcome.fixed or outcome.exit_code:
+        terminal.write(text, utf8=options.format not in (None, "text"))
+    for error in outcome.errors:
+        _complain(error)
+    # A hook that has edited files stops the commit, so that the edits are seen and staged.
+    return outcome.exit_code or (FINDINGS if options.pre_commit and outcome.fixed else CLEAN)
+
+
+def _rendered(audit: Audit, outcome: Outcome, states: States, options: argparse.Namespace) -> str:
+    if options.quiet or options.action == "diff" or options.format in (None, "text"):
+        from memory_hooks.report import text
+
+        plain = (
+            text.summary(outcome)
+            if options.quiet or options.action == "diff"
+            else text.render(outcome, terminal.wants_colour())
+        )
+        return terminal.inert(plain) if os.environ.get("GITHUB_ACTIONS") else plain
+    if options.format == "markdown":
+        from memory_hooks.report import markdown
+        from memory_hooks.review import review
+
+        return markdown.render(review(audit, states, outcome))
+    from importlib import import_module
+
+    return str(import_module(f"memory_hooks.report.{options.format}").render(outcome))
+
+
+def _fixed(project: Project, audit: Audit, outcome: Outcome, options: argparse.Namespace) -> Outcome:
+    """Applies the fixes, and returns what remains."""
+    from memory_hooks.fix import repairs
+    from memory_hooks.repo.worktree import WorkTree
+
+    disk = WorkTree(project.root, project.git)
+    done, remarks = set(), []
+    for repair in repairs(outcome.findings, outcome.workspace.loaded):
+        if refusal := repair.write(disk):
+            remarks.append(f"{repair.document.path} was not fixed: {refusal}.")
+        else:
+            done |= {finding.fingerprint for finding in repair.findings}
+    if done and isinstance(outcome.workspace.snapshot, WorkTree):
+        outcome = audit.run(*project.states(since=options.since))
+    elif done:
+        remarks.append("Review the fixed files, and stage them.")
+        outcome = outcome._replace(
+            findings=[finding for finding in outcome.findings if finding.fingerprint not in done],
+            revealed=outcome.revealed
+            and [finding for finding in outcome.revealed if finding.fingerprint not in done],
+        )
+    return outcome._replace(fixed=len(done), remarks=tuple(remarks))
+
+
+def _baseline(project: Project, options: argparse.Namespace) -> int:
+    from memory_hooks import baseline
+    from memory_hooks.report import text
+
+    if options.staged or options.since:
+        raise CannotRun("a baseline holds all of today's findings, so it takes neither --staged nor --since")
+    with terminal.progress() as step:
+        audit = Audit(project, progress=step)
+        outcome = audit.run(*project.states())
+    if outcome.errors:
+        raise CannotRun("; ".join(outcome.errors))
+    workspace = outcome.workspace
+
+    def unjudged(code: str, path: str) -> bool:
+        elsewhere = path not in workspace.memory.files and path in workspace.snapshot.files
+        return code not in audit.codes or not audit.judges(workspace, path) or elsewhere
+
+    count = baseline.write(project.root, outcome.findings, unjudged)
+    accepted = [
+        f._replace(suppressed=f.suppressed or "baseline") if baseline.can_hold(f) else f
+        for f in outcome.findings
+    ]
+    remarks = [f"Wrote {text.counted(count, 'finding')} to {baseline.NAME}. Commit it."]
+    if any(not finding.suppressed for finding in accepted):
+        remarks.append("A baseline never takes in a secret or an unreadable file.")
+    left = outcome._replace(findings=accepted, revealed=None, remarks=tuple(remarks))
+    options.action, options.format = "scan", options.format if options.format == "json" else None
+    terminal.write(_rendered(audit, left, (workspace, []), options), utf8=bool(options.format))
+    return left.exit_code if left.active else CLEAN

@@ -1,0 +1,91 @@
+"""What checks produce: findings, and a verdict on each reference."""
+
+from typing import NamedTuple
+
+SEVERITIES = ("info", "low", "medium", "high", "critical")
+VALID, STALE, BROKEN, UNVERIFIED, HISTORICAL = "valid", "stale", "broken", "unverified", "historical"
+
+
+def rank(severity: str) -> int:
+    return SEVERITIES.index(severity)
+
+
+class Related(NamedTuple):
+    """Another place that bears on a finding."""
+
+    path: str
+    line: int | None
+    message: str
+
+
+class Edit(NamedTuple):
+    """A safe repair: `text` replaces columns `start` to `end` (from 0) of a line. None drops the line."""
+
+    line: int
+    start: int
+    end: int
+    text: str | None
+
+
+class Finding(NamedTuple):
+    """One fault. Lines and columns count from 1; a finding about a whole file has neither."""
+
+    code: str
+    path: str
+    message: str
+    line: int | None = None
+    column: int | None = None
+    target: str | None = None  # the claim as written
+    proof: str = ""  # such as the commit that moved the file
+    suggestion: str | None = None
+    related: tuple[Related, ...] = ()
+    edit: Edit | None = None
+    severity: str = ""  # a check sets it only to depart from the rule's own
+    key: str | None = None  # identifies the fault within its file; by default the target
+    copy: int = 0  # how many findings with the same key come before it
+    cause: str = ""  # findings of one rule with the same cause are told together
+    kind: str = ""  # of a secret
+    excerpt: str = ""  # the line, or the part of it around the claim
+    marked: tuple[int, int] = (0, 0)  # where the claim is in the excerpt
+    fingerprint: str = ""
+    suppressed: str = ""  # by what: "comment", "ignore file" or "baseline"
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else self.path
+
+    @property
+    def identity(self) -> str:
+        return (self.target or "") if self.key is None else self.key
+
+    @property
+    def full_message(self) -> str:
+        return f"{self.message} ({self.proof})" if self.proof else self.message
+
+    @property
+    def advice(self) -> str:
+        """The message and the remedy in one."""
+        return f"{self.full_message}. Fix: {self.suggestion}" if self.suggestion else self.full_message
+
+    @property
+    def is_secret(self) -> bool:
+        return self.code == "SECRET-LEAK"
+
+    @property
+    def fixable(self) -> bool:
+        return self.edit is not None and not self.suppressed
+
+
+class Verdict(NamedTuple):
+    """How one reference fared. HISTORICAL is a record's mention of something that is gone."""
+
+    path: str
+    line: int
+    column: int
+    target: str
+    source_type: str
+    status: str
+    reason: str
+    resolved: str | None = None  # the file or folder that it means, or once meant
+    link_type: str = ""
+    finding: Finding | None = None

@@ -1,0 +1,1 @@
+"""The claims: which files are memory, and what they say."""

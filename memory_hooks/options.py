@@ -1,0 +1,172 @@
+"""The command line, and the settings that follow from it."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from memory_hooks import __version__
+from memory_hooks.config import KEYS, path_patterns
+from memory_hooks.errors import CannotRun, did_you_mean, nearest
+from memory_hooks.finding import SEVERITIES
+from memory_hooks.project import Project
+from memory_hooks.rules import FAMILIES, expand
+from memory_hooks.secrets.redact import Gate
+
+VIEWS = ("verify", "verify-all", "health", "confidence", "graph", "search", "cited-by")
+COMMANDS = ("check", *FAMILIES, "rules", "baseline", *VIEWS)
+FORMATS = ("text", "json", "sarif", "github", "markdown")
+_ABOUT = """\
+Check an AI agent's Markdown memory against its repository.
+
+commands:
+  check [PATH ...]     every rule (the default)
+  verify-citations, secret-scan, budget, stale-numbers, structure [PATH ...]
+                       one family of rules
+  rules [CODE]         list the rules, or explain one
+  baseline             accept today's findings, so that only new ones fail
+  cited-by PATH        the memory lines that refer to a file or folder
+  verify --memory-id ID, verify-all
+                       each reference, and whether it holds
+  health, confidence   scores for all memory, and for each file
+  graph --start ID     the memories that one links to
+  search QUERY         the memories most relevant to some words
+"""
+_EXITS = "exit codes: 0 clean, 1 findings, 2 a secret, 3 could not run, 4 suppressed findings (on request)"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """argparse would exit with 2, which here means a secret."""
+        if message.startswith("unrecognized arguments: -"):
+            option = message.split()[2].partition("=")[0]
+            message = f"unknown option `{option}`{did_you_mean(option, self._option_string_actions)}"
+        raise CannotRun(message)
+
+
+def _count(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 10):
+        raise argparse.ArgumentTypeError("must be a whole number, 0 or more")
+    return int(text)
+
+
+def _parser() -> _Parser:
+    parser = _Parser(
+        prog="memory-hooks",
+        usage="memory-hooks [COMMAND] [OPTIONS] [PATH ...]",
+        description=_ABOUT,
+        epilog=_EXITS,
+        allow_abbrev=False,
+        formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(
+            prog, max_help_position=30, width=100
+        ),
+    )
+    parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
+    parser.add_argument("--version", action="version", version=f"memory-hooks {__version__}")
+    on: dict[str, Any] = {"action": "store_true", "default": None}
+
+    add = parser.add_argument_group("what to check").add_argument
+    add(
+        "--repo-root",
+        "--workspace",
+        "--memory-dir",
+        metavar="DIR",
+        help="the root (default: the top of the repository)",
+    )
+    add("--memories-dir", metavar="DIR", help="take memory from this folder only")
+    add("--staged", **on, help="judge the index, and report what the staged change introduces")
+    add("--since", metavar="REF", help="report what was introduced since the merge base with REF")
+    add("--select", action="append", metavar="CODES", help="only these rules")
+    add("--ignore", action="append", metavar="CODES", help="not these rules")
+    add(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="PATTERN",
+        help="not these files (a gitignore pattern)",
+    )
+    add("--include-history", **on, help="judge dated logs and other records as if they were current")
+    add("--local-paths", **on, help="test that ~/ and absolute paths exist on this machine")
+    add(
+        "--stale-days",
+        type=_count,
+        metavar="N",
+        help="age at which an entry or a memory is stale (default: 90)",
+    )
+    add("--max-memory-lines", type=_count, metavar="N", help="one limit for MEMORY.md, in place of the tiers")
+    add("--max-section-lines", type=_count, metavar="N", help="for a section of MEMORY.md (default: 50)")
+    add("--config", metavar="FILE", help="in place of .memory-hooks.yaml")
+    add("--ignore-file", metavar="FILE", help="in place of .memory-hooksignore")
+    add("--pre-commit", **on, help=argparse.SUPPRESS)
+
+    add = parser.add_argument_group("result").add_argument
+    add("--fail-on", choices=SEVERITIES, metavar="LEVEL", help=f"{', '.join(SEVERITIES)} (default: medium)")
+    add("--fail-on-suppressed", **on, help="exit 4 if the run is clean but for suppressed findings")
+    add("--format", choices=FORMATS, metavar="F", help=f"{', '.join(FORMATS)} (default: text)")
+    for name in ("json", "markdown", "text"):
+        add(f"--{name}", dest="format", action="store_const", const=name, help=f"short for --format {name}")
+    add("--quiet", "-q", **on, help="print one summary line")
+    add(
+        "--redact",
+        action=argparse.BooleanOptionalAction,
+        help="mask secrets (default); off only for text and json",
+    )
+    for name, does in (
+        ("fix", "apply the safe fixes"),
+        ("diff", "show them only"),
+        ("scan", "change nothing (default)"),
+    ):
+        add(f"--{name}", dest="actions", action="append_const", const=name, help=does)
+
+    add = parser.add_argument_group("views").add_argument
+    add("--memory-id", metavar="ID", help="for verify")
+    add("--start", metavar="ID", help="for graph")
+    add("--depth", type=_count, default=3, metavar="N", help="for graph (default: 3)")
+    add("--top", type=_count, default=5, metavar="N", help="for search (default: 5)")
+    return parser
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    """`command` is the command, `words` what follows it, and `action` is fix, diff or scan."""
+    argv, literal = (argv[: argv.index("--")], argv[argv.index("--") + 1 :]) if "--" in argv else (argv, [])
+    # pre-commit puts no `--` before file names, so a file's name may look like an option.
+    options = _parser().parse_intermixed_args(
+        [f"./{a}" if a.startswith("-") and os.path.lexists(a) else a for a in argv]
+    )
+    words: list[str] = options.words
+    options.command = words.pop(0) if words and words[0] in COMMANDS else "check"
+    options.words = [*words, *literal]
+    if words and words[0] == argv[0] and not os.path.lexists(words[0]) and "." not in words[0]:
+        if close := nearest(words[0], COMMANDS, 0.7):
+            raise CannotRun(f"`{words[0]}` is neither a command nor a file; did you mean `{close}`?")
+    # When they disagree, the one that changes least wins.
+    options.action = next(
+        (action for action in ("diff", "scan", "fix") if action in (options.actions or ())), "scan"
+    )
+    if options.since == "":
+        raise CannotRun("--since needs a commit")
+    return options
+
+
+def open_project(options: argparse.Namespace, gate: Gate) -> Project:
+    """Options beat the configuration file. Exclusions and ignored rules add to its own."""
+    project = Project(options.repo_root, options.config, gate)
+    config = project.config
+    given = {
+        name: value
+        for key in KEYS
+        if (value := getattr(options, name := key.replace("-", "_"), None)) is not None
+    }
+    given["exclude"] = config.exclude + path_patterns(options.exclude, "--exclude")
+    for name in ("select", "ignore"):
+        if name in given:
+            given[name] = expand(
+                (code for codes in given[name] for code in codes.replace(",", " ").split()), f"--{name}"
+            )
+    if given.get("select") == frozenset():
+        raise CannotRun("--select needs a rule")
+    given["ignore"] = (config.ignore - given.get("select", frozenset())) | given.get("ignore", frozenset())
+    if options.command not in (*VIEWS, "rules") and not options.pre_commit:
+        given["named"] = tuple(project.relative(path, "the named path") for path in options.words)
+    project.configure(config._replace(**given))
+    return project

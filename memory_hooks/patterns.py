@@ -1,0 +1,45 @@
+"""Patterns that cost nothing until they are used. A clean commit uses few of them."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import cast
+
+CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+
+
+class _Lazy:
+    def __init__(self, source: str, flags: int) -> None:
+        self.pattern = source
+        self._flags = flags
+
+    def __getattr__(self, name: str) -> object:
+        value = getattr(re.compile(self.pattern, self._flags), name)
+        setattr(self, name, value)
+        return value
+
+
+def regex(source: str, flags: int = 0) -> re.Pattern[str]:
+    """A regular expression that is compiled on first use."""
+    return cast("re.Pattern[str]", _Lazy(source, flags))
+
+
+def words(english: str, chinese: str = "") -> str:
+    """The source of a pattern for whole English words, or Chinese ones, which have no edges."""
+    return rf"(?:(?<![a-zA-Z])(?:{english})(?![a-zA-Z]){'|' + chinese if chinese else ''})"
+
+
+def gitignore(lines: Iterable[str]) -> Callable[[str], bool | None]:
+    """A test of a path: True if the lines match it, False if they except it, else None.
+
+    Raises ValueError for a line that is no pattern.
+    """
+    lines = list(lines)
+    if not lines:
+        return lambda path: None
+    from pathspec import GitIgnoreSpec
+
+    try:
+        spec = GitIgnoreSpec.from_lines(lines, backend="simple")
+    except re.error as error:
+        raise ValueError(error.msg) from error
+    return lambda path: spec.check_file(path).include

@@ -1,0 +1,1 @@
+"""The facts: what the repository holds, and once held."""

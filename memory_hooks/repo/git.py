@@ -1,0 +1,203 @@
+"""Every git process. Output never depends on the user's settings, and nothing is downloaded unasked."""
+
+import contextlib
+import os
+import subprocess
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import IO, cast
+
+from memory_hooks.errors import CannotRun
+
+MAX_FILE_BYTES = 20 * 2**20
+RAW = ("--raw", "-z", "--no-abbrev", "--no-ext-diff", "--no-color", "--ignore-submodules=dirty")
+_SETTINGS = (
+    "core.quotePath=false",
+    "diff.autoRefreshIndex=true",
+    "diff.relative=false",
+    "diff.renameLimit=5000",
+    "grep.fullName=false",
+    "i18n.logOutputEncoding=UTF-8",
+    "log.follow=false",
+    "log.showRoot=true",
+    "log.showSignature=false",
+    "submodule.recurse=false",
+)
+_QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+# The second one stops a partial clone's download in versions of git that lack the first.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+_LOCATION = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+_PIPE_BYTES = 4000  # requests written at once must fit the smallest pipe, or both ends would wait
+
+
+class GitError(CannotRun):
+    """git is missing, or refused."""
+
+
+def to_text(data: bytes) -> str:
+    """Names as git or the disk has them, read the same way in every locale."""
+    return data.decode("utf-8", "surrogateescape")
+
+
+def to_system(name: str) -> str:
+    """The inverse: a name as this process must spell it to the system."""
+    return name if name.isascii() else os.fsdecode(name.encode("utf-8", "surrogateescape"))
+
+
+def composed(name: str) -> str:
+    return name if name.isascii() else unicodedata.normalize("NFC", name)
+
+
+def is_inside(path: str, folder: str) -> bool:
+    """For real paths on this machine."""
+    return os.path.normcase(path + os.sep).startswith(os.path.normcase(folder.rstrip(os.sep) + os.sep))
+
+
+class Git:
+    """The repository around a root. Commands run from its top; `prefix` leads from there to the root."""
+
+    def __init__(self, start: str) -> None:
+        """Raises GitError if `start` is in no repository that git will open."""
+        self.top = start
+        self._running: list[subprocess.Popen[bytes]] = []
+        self._reader: subprocess.Popen[bytes] | None = None
+        # A hook's variables describe the repository being committed to, seen from its top.
+        given = {name: os.path.abspath(os.environ[name]) for name in _LOCATION[:3] if os.environ.get(name)}
+        self._env = {k: v for k, v in os.environ.items() if k not in _LOCATION and "_PATHSPECS" not in k}
+        if "GIT_WORK_TREE" in given and is_inside(start, os.path.realpath(given["GIT_WORK_TREE"])):
+            self._env |= given
+        facts = ("--show-toplevel", "--absolute-git-dir", "--is-shallow-repository", "--show-prefix")
+        answer = self.run("rev-parse", *facts, "--verify", "--quiet", "HEAD", accept=(0, 1))
+        top, folder, shallow, self.prefix, head = to_text(answer).split("\n")[:5]
+        self.top, self.folder = os.path.realpath(to_system(top)), os.path.realpath(to_system(folder))
+        self.shallow = shallow == "true"
+        self.head = head or None
+        if "GIT_INDEX_FILE" in given and is_inside(os.path.realpath(os.curdir), self.top):
+            self._env["GIT_INDEX_FILE"] = given["GIT_INDEX_FILE"]
+
+    @property
+    def whole_root(self) -> tuple[str, ...]:
+        """The pathspec of the root."""
+        return (self.pathspec(""),) if self.prefix else ()
+
+    def pathspec(self, path: str) -> str:
+        return f":(literal){self.prefix}{path}"
+
+    def start(self, *args: str, online: dict[str, str] | None = None) -> subprocess.Popen[bytes]:
+        """`online` allows the network, and holds the variables that it needs."""
+        settings = [word for setting in _SETTINGS for word in ("-c", setting)]
+        env = self._env | _QUIET | (_OFFLINE if online is None else online)
+        env["GIT_FLUSH"] = "0"
+        pipe = subprocess.PIPE
+        try:
+            process = subprocess.Popen(
+                [_program(), *settings, *map(to_system, args)],
+                cwd=self.top,
+                env=env,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=subprocess.DEVNULL if args[0] == "cat-file" else pipe,
+            )
+        except FileNotFoundError:
+            raise GitError("git is not installed") from None
+        self._running.append(process)
+        return process
+
+    def finish(
+        self, process: subprocess.Popen[bytes], accept: tuple[int, ...] = (0,), timeout: float | None = None
+    ) -> bytes:
+        try:
+            output, complaint = process.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            raise GitError(f"git gave no answer in {timeout} s") from None
+        self._running.remove(process)
+        if process.returncode not in accept:
+            lines = to_text(complaint).splitlines() or [f"exit {process.returncode}"]
+            fatal = next((line for line in lines if line.startswith("fatal: ")), lines[0])
+            raise GitError("git: " + fatal.removeprefix("fatal: "))
+        return output
+
+    def run(self, *args: str, accept: tuple[int, ...] = (0,)) -> bytes:
+        return self.finish(self.start(*args), accept)
+
+    def commit(self, ref: str) -> str | None:
+        """The id of the commit that `ref` names."""
+        asked = ("--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+        return to_text(self.run("rev-parse", *asked, accept=(0, 1, 128))).strip() or None
+
+    def merge_base(self, one: str, other: str) -> str | None:
+        return to_text(self.run("merge-base", one, other, accept=(0, 1))).strip() or None
+
+    def merging(self) -> list[str]:
+        """The commits being merged into HEAD. Before its own hook, git has only named them in variables."""
+        named = [name.removeprefix("GITHEAD_") for name in self._env if name.startswith("GITHEAD_")]
+        return sorted({c.lower() for c in self.listed("MERGE_HEAD") or named} - {self.head})
+
+    def listed(self, name: str) -> list[str]:
+        """The commit ids in a file of the git directory."""
+        try:
+            with open(os.path.join(self.folder, name), encoding="ascii") as file:
+                return file.read().split()
+        except FileNotFoundError:
+            return []
+
+    def objects(self, names: Iterable[str]) -> Iterator[bytes | int | None]:
+        """For each name, the object; only its size if it is past the limit; None if it is not here."""
+        waiting = [name.replace("\n", "\0").encode("utf-8", "surrogateescape") + b"\n" for name in names]
+        done = 0
+        while done < len(waiting):
+            batch, size = [], 0
+            for request in waiting[done : done + 100]:
+                size += len(request)
+                if batch and size > _PIPE_BYTES:
+                    break
+                batch.append(request)
+            answers = self._ask(batch)
+            done += len(answers)
+            yield from answers
+
+    def blob(self, name: str) -> bytes | None:
+        (answer,) = self.objects([name])
+        return answer if isinstance(answer, bytes) else None
+
+    def _ask(self, batch: list[bytes]) -> list[bytes | int | None]:
+        self._reader = self._reader or self.start("cat-file", "--batch")
+        ask, hear = cast("IO[bytes]", self._reader.stdin), cast("IO[bytes]", self._reader.stdout)
+        ask.write(b"".join(batch))
+        ask.flush()
+        answers: list[bytes | int | None] = []
+        for _ in batch:
+            header = hear.readline()
+            if not header:  # in a partial clone, git stops at an object that it may not download
+                self._reader = None
+                return [*answers, None]
+            last = header.rsplit(None, 1)[-1]
+            if not last.isdigit():
+                answers.append(None)
+            elif (size := int(last)) <= MAX_FILE_BYTES:
+                answers.append(hear.read(size))
+                hear.read(1)
+            else:
+                for left in range(size + 1, 0, -(2**20)):
+                    hear.read(min(left, 2**20))
+                answers.append(size)
+        return answers
+
+    def close(self) -> None:
+        for process in list(self._running):
+            process.kill()
+            process.wait()
+            for pipe in (process.stdin, process.stdout, process.stderr):
+                with contextlib.suppress(OSError):
+                    if pipe:
+                        pipe.close()
+
+
+def _program() -> str:
+    """Windows would look in the current folder first, where a checkout could hold a `git.exe`."""
+    if os.name != "nt":
+        return "git"
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        if os.path.isfile(program := os.path.join(folder, "git.exe")):
+            return program
+    raise FileNotFoundError("git.exe")

@@ -1,0 +1,216 @@
+"""The files under the root as they are in one state, and the two states that git stores."""
+
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from memory_hooks.encoding import lenient
+from memory_hooks.errors import CannotRun, Unreadable
+from memory_hooks.repo.diff import LINK, SUBMODULE, Delta, compare
+from memory_hooks.repo.git import MAX_FILE_BYTES, Git, GitError, composed, to_text
+
+NEVER_ENTERED = frozenset({".git", "node_modules", "vendor", ".venv", "venv", "site-packages", ".tox"})
+TOO_LARGE = f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB"
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above a path, nearest first, ending with the root, which is ""."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
+
+
+def join(folder: str, path: str) -> str | None:
+    """The normal form of a relative path, or None if it leaves the root."""
+    joined = posixpath.normpath(f"{folder}/{path}" if folder else path or ".")
+    if joined == ".." or joined.startswith(("../", "/")):
+        return None
+    return "" if joined == "." else joined
+
+
+def basename(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+class Snapshot(ABC):
+    """Paths are relative to the root, with `/`, in composed Unicode, and exact in letter case."""
+
+    git: Git | None
+    commit: str | None  # the newest commit that this state builds on
+    sides: tuple[str, ...] = ()  # how git's diff and grep name this state
+
+    def __init__(self) -> None:
+        self._deltas: dict[str | None, list[Delta]] = {}
+        self._texts: dict[str, str] = {}
+
+    @abstractmethod
+    def _list(self) -> dict[str, str]:
+        """Each file, with a description that starts with its git mode."""
+
+    @abstractmethod
+    def read_all(self, paths: Sequence[str]) -> Iterator[bytes | Unreadable]:
+        """Each file's bytes, or why it has none. For a symbolic link, its target's name."""
+
+    @cached_property
+    def files(self) -> dict[str, str]:
+        return self._list()
+
+    @cached_property
+    def folders(self) -> set[str]:
+        parents = {path.rpartition("/")[0] for path in self.files}
+        return {"", *parents, *(above for folder in parents for above in ancestors(folder))}
+
+    @cached_property
+    def _special(self) -> dict[str, str]:
+        return {path: entry[:6] for path, entry in self.files.items() if entry[1] != "0"}
+
+    @cached_property
+    def links(self) -> dict[str, str]:
+        paths = [path for path, mode in self._special.items() if mode == LINK]
+        targets = zip(paths, self.read_all(paths), strict=True)
+        return {path: composed(to_text(target)) for path, target in targets if isinstance(target, bytes)}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for path in (*self.files, *sorted(self.folders)):
+            index.setdefault(path.rpartition("/")[2], []).append(path)
+        return index
+
+    @cached_property
+    def children(self) -> dict[str, list[str]]:
+        """The names in each folder."""
+        index: dict[str, list[str]] = {}
+        for path in (*self.files, *sorted(self.folders - {""})):
+            folder, _, name = path.rpartition("/")
+            index.setdefault(folder, []).append(name)
+        return index
+
+    def ending_in(self, tail: str) -> list[str]:
+        """The files and folders whose last parts are `tail`."""
+        return [p for p in self._by_name.get(basename(tail), ()) if p == tail or p.endswith("/" + tail)]
+
+    def follow(self, path: str) -> str | None:
+        """The path with symbolic links resolved. None if one leaves the root, or they loop."""
+        if not self.links:
+            return path
+        for _ in range(40):
+            link = next((p for p in (path, *ancestors(path)) if p in self.links), None)
+            if link is None:
+                return path
+            if self.links[link].startswith("/") or ":" in self.links[link][:2]:
+                return None
+            followed = join(posixpath.dirname(link), self.links[link] + path[len(link) :])
+            if followed is None:
+                return None
+            path = followed
+        return None
+
+    def find(self, path: str) -> str | None:
+        """The file or folder that a path reaches, if any."""
+        real = self.follow(path)
+        return real if real is not None and (real in self.files or real in self.folders) else None
+
+    def is_submodule(self, path: str) -> bool:
+        return self._special.get(path) == SUBMODULE
+
+    @cached_property
+    def _environments(self) -> tuple[str, ...]:
+        return tuple(p.removesuffix("pyvenv.cfg") for p in self.files if p.endswith("/pyvenv.cfg"))
+
+    def is_foreign(self, path: str) -> bool:
+        """Whether the path is in a folder of other people's code."""
+        return not NEVER_ENTERED.isdisjoint(path.split("/")[:-1]) or path.startswith(self._environments)
+
+    def read(self, path: str) -> bytes | None:
+        (data,) = self.read_all([path]) if path in self.files else (None,)
+        return data if isinstance(data, bytes) else None
+
+    def text(self, path: str) -> str:
+        """A file as evidence; empty if it cannot be read."""
+        if path not in self._texts:
+            self._texts[path] = lenient(self.read(path))
+        return self._texts[path]
+
+    def since(self, base: str | None) -> list[Delta]:
+        """How this state differs from a commit."""
+        if base not in self._deltas:
+            everything = base is None or self.git is None
+            self._deltas[base] = (
+                [Delta(None, p) for p in self.files] if everything else self._compare(base or "")
+            )
+        return self._deltas[base]
+
+    def _compare(self, base: str) -> list[Delta]:
+        assert self.git
+        return compare(self.git, base, *self.sides)
+
+    def holding(self, names: Sequence[str], suffixes: tuple[str, ...]) -> list[str]:
+        """The files of some types that may hold one of the names, which are made of word characters."""
+        candidates = [p for p in self.files if p.endswith(suffixes) and not self.is_foreign(p)]
+        if self.git and len(candidates) > 50 and len(names) < 500:
+            options = ("-l", "-z", "-a", "-E", "--no-color", "-e", "|".join(names))
+            types = (f"{self.git.prefix}*{suffix}" for suffix in suffixes)
+            try:
+                found = self.git.run(
+                    "grep", *options, *(self.sides or ["--untracked"]), "--", *types, accept=(0, 1)
+                )
+            except GitError:
+                return candidates
+            lead = (f"{self.commit}:" if self.sides == (self.commit,) else "") + self.git.prefix
+            hits = {composed(path.removeprefix(lead)) for path in to_text(found).split("\0")}
+            return [path for path in candidates if path in hits]
+        return candidates
+
+
+def listing(git: Git, *command: str) -> dict[str, str]:
+    """Each path that `ls-files` or `ls-tree` prints under the root, with what stands before it."""
+    text = composed(to_text(git.run(*command, "--", *git.whole_root)))
+    cut = len(composed(git.prefix))
+    return {path[cut:]: entry for entry, _, path in (row.partition("\t") for row in text.split("\0")) if path}
+
+
+def stored(git: Git, blobs: Sequence[str]) -> Iterator[bytes | Unreadable]:
+    for answer in git.objects(blobs):
+        if isinstance(answer, bytes):
+            yield answer
+        else:
+            yield Unreadable(TOO_LARGE if answer else "this clone does not hold its content")
+
+
+class Index(Snapshot):
+    """What would be committed now."""
+
+    git: Git
+    sides = ("--cached",)
+
+    def __init__(self, git: Git) -> None:
+        super().__init__()
+        self.git, self.commit = git, git.head
+
+    def _list(self) -> dict[str, str]:
+        files = listing(self.git, "ls-files", "-z", "--stage")
+        if unmerged := [path for path, entry in files.items() if entry[-1] != "0"]:
+            raise CannotRun(f"{unmerged[0]} has an unresolved conflict, so there is no staged state to judge")
+        return files
+
+    def read_all(self, paths: Sequence[str]) -> Iterator[bytes | Unreadable]:
+        return stored(self.git, [self.files[path][7:-2] for path in paths])
+
+
+class Commit(Snapshot):
+    """A commit's tree. With no commit, the empty state before the first one."""
+
+    git: Git
+
+    def __init__(self, git: Git, commit: str | None) -> None:
+        super().__init__()
+        self.git, self.commit, self.sides = git, commit, (commit or "",)
+        self._deltas[commit] = []
+
+    def _list(self) -> dict[str, str]:
+        return listing(self.git, "ls-tree", "-r", "-z", self.commit) if self.commit else {}
+
+    def read_all(self, paths: Sequence[str]) -> Iterator[bytes | Unreadable]:
+        return stored(self.git, [self.files[path].rpartition(" ")[2] for path in paths])

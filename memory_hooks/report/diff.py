@@ -1,0 +1,23 @@
+"""What `--fix` would change, as a unified diff."""
+
+import difflib
+
+from memory_hooks.encoding import Text
+from memory_hooks.fix import repairs
+from memory_hooks.outcome import Outcome
+from memory_hooks.terminal import printable
+
+
+def render(outcome: Outcome) -> str:
+    workspace, lines = outcome.workspace, []
+    for repair in repairs(outcome.findings, workspace.loaded):
+        document = repair.document
+        old, new = (
+            text.removesuffix("\n").split("\n")
+            for text in (document.text, repair.applied_to(Text(document.text)).raw)
+        )
+        for line in difflib.unified_diff(
+            old, new, f"a/{document.path}", f"b/{document.path}", n=1, lineterm=""
+        ):
+            lines.append(line[0] + "\t".join(map(printable, workspace.gate(line[1:]).split("\t"))))
+    return "\n".join(lines)

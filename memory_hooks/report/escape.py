@@ -1,0 +1,33 @@
+"""Text from memory, made safe for GitHub's Markdown: no mention, link, image, HTML or table."""
+
+from memory_hooks.patterns import regex
+from memory_hooks.terminal import printable
+
+_MARKUP = regex(r"[\\`*\[\]~|$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
+# GitHub links these even when they are escaped, so an invisible character breaks each one up.
+_LINKED = regex(r"(?i)(@|#(?=\w)|:(?=//|[\w+-]+:)|www(?=\.)|gh-(?=\d))")
+_RISKY = regex(r"[<>@\[\]|&`]|://")
+_MASK = regex(r"<REDACTED:\w+>")
+
+
+def plain(text: str) -> str:
+    escaped = (
+        _MARKUP.sub(r"\\\g<0>", printable(text))
+        .replace("&", "&amp;")
+        .replace("<", "&lt;")
+        .replace(">", "&gt;")
+    )
+    return _LINKED.sub(r"\1&#8203;", escaped)
+
+
+def code(text: str) -> str:
+    text = printable(text).strip()
+    return (
+        f"<code>{plain(text)}</code>" if _RISKY.search(_MASK.sub("", text)) else f"`{text}`" if text else ""
+    )
+
+
+def message(text: str) -> str:
+    """One of our messages, which quote in backticks. Each part is safe whichever way the quotes pair up."""
+    parts = [code(part) if number % 2 else plain(part) for number, part in enumerate(text.split("`"))]
+    return "".join(part or " " * (0 < number < len(parts) - 1) for number, part in enumerate(parts))

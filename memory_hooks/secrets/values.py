@@ -1,0 +1,81 @@
+"""Whether a value is a real credential, or only stands in for one."""
+
+import re
+from itertools import pairwise
+
+from memory_hooks.patterns import regex
+
+_STAND_IN = regex(
+    r"example|placeholder|redacted|change_?-?me|dummy|xxxx|\*\*\*|\.\.\.|…|•|not_?-?a?_?-?real"
+    r"|(?<![a-z])(?:your|fake|sample|insert|replace|todo|here)[_-]|[_-]here\b|^your[a-z]|^<|^\{|^\[.*\]$",
+    re.IGNORECASE,
+)
+_REFERENCE = regex(
+    r"\$\{|\$\(|\{\{|^\$[A-Z_][A-Z_0-9]*$|^\$[A-Za-z_]+\d?$|^\$env:|^%\w+%$|^%\(?\w*\)?s$|^#\{"  # variables
+    r"|^[A-Z]+\d*(?:_[A-Z]+\d*|_\d{1,3})+$"  # the name of one
+    r"|^\w{2,20}://|^[~.]{1,2}/|^/[a-z]+/|^[A-Za-z]:\\|^arn:|^\[\[|\]\("  # places
+    r"|^[\w./-]+\.(?:md|txt|json|ya?ml|toml|env|ini|conf|cfg|pem|key|gpg|age|kdbx|py|[jt]sx?|go|rs|sh|ps1)\b"
+    r"|^[\w.+-]+@[\w-]+\.[a-z]{2,}$"
+    r"|^[A-Za-z_]{2,}\w?(?:(?:\.|::|->)[A-Za-z_]{2,}\w?)+!?$|^[A-Za-z_][\w.]*[(\[<](?:[\w.,'\"]*[)\]>]+!?|['\"].*|)$"  # code
+    r"|^\$(?:2[abxy]|argon2\w*|[156y]|pbkdf2[\w-]*|scrypt)\$|^(?:sha\d+|md5)[:-]|^ENC\["  # hashes
+    r"|^v?\d+(?:\.\d+)+\S{0,8}$|^\d{4}-\d\d-\d\d|^\d+(?:-\d+|\+)?-?[A-Za-z]{1,10}(?:-[a-z]+)*$"  # measures
+)
+# Words that follow "password" when it is being talked about, and the values of tutorials.
+_ORDINARY = regex(
+    r"(?:my|the|a|db|new|old|test|admin|user|root|some|super|strong|secure|top|very|dev|app|wrong|valid|bad"
+    r"|pass(?:word|wd|phrase)?|p[a@]ssw[o0]rd|pwd|secrets?|tokens?|keys?|string|str|text|value|varchar|postgres"
+    r"|mysql|guest|foo|bar|baz|abc|none|null|nil|true|false|required|optional|empty|blank|unset|hidden|masked"
+    r"|unknown|default|same|hash|hashed|encrypted|[ab]?e?crypt|argon2(?:id|i|d)?|pbkdf2|sha\d*|md5|aes\d*|hmac"
+    r"|base64|utf\d*|oauth2?|jwt|[12]password|bitwarden|keepass|lastpass|keychain|keyring|vault|env|stdin|file"
+    r"|prompt|input|field|reset|manager|stored|in|see|ask|via|from|not|no|n/a|tbd|k8s|auth0|[2m]fa|t?otp|protected"
+    r"|based|less|only|auth|generated|random|auto|name|api|access|client|123(?:4(?:56?)?)?|[-_ !.])++",
+    re.IGNORECASE,
+)
+_WORDS = regex(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
+_PHRASE = regex(r"[A-Za-z]{3,}\d?(?:[-_.][A-Za-z]{3,}\d?){3,}")
+_GLUE = regex(r"(?<![a-z])(?:the|and|for|from|with|not|stored|see|per|file|vault|secret|password)(?![a-z])")
+
+
+def is_stand_in(value: str) -> bool:
+    """A placeholder, a repeated character, or a walk along the alphabet."""
+    head = value[:200].lower()
+    steps = sum(0 <= ord(b) - ord(a) <= 1 for a, b in pairwise(head))
+    return bool(_STAND_IN.search(head)) or len(set(head)) < 4 or (len(head) > 12 and steps > len(head) * 0.6)
+
+
+def is_random(value: str) -> bool:
+    """Made by a machine, and not of words."""
+    head = value[:200]
+    in_words = sum(map(len, _WORDS.findall(head)))
+    letters = sum(map(str.isalpha, head))
+    if head.lower() != head != head.upper():
+        flips = sum(a.isupper() != b.isupper() or a.isdigit() != b.isdigit() for a, b in pairwise(head))
+        return in_words < letters * 0.8 or flips > len(head) * 0.4
+    flips = sum(a.isdigit() != b.isdigit() and a.isalnum() and b.isalnum() for a, b in pairwise(head))
+    return flips >= max(3, len(head) // 8)
+
+
+def is_key(value: str) -> bool:
+    """For what follows a word such as "token" or "API key"."""
+    plain = len(value) >= 16 and value.isascii() and not is_stand_in(value)
+    return plain and is_random(value) and not _REFERENCE.search(value)
+
+
+def is_password(value: str, certain: bool) -> bool:
+    """`certain` means that the setting leaves no doubt that a password goes here, so a plain word counts."""
+    if len(value) < (5 if certain else 6) or not value.isascii() or is_stand_in(value):
+        return False
+    if _REFERENCE.search(value) or _ORDINARY.fullmatch(value):
+        return False
+    if certain or value.isdigit():
+        return True
+    if _PHRASE.fullmatch(value):
+        return not _GLUE.search(value.lower())
+    if not any(map(str.isalpha, value)):
+        return False
+    marks = any(char in "!@#$%^&*+?~" for char in value.strip("*~?").removeprefix("@").removesuffix("!"))
+    return (
+        any(map(str.isdigit, value))
+        or marks
+        or (len(value) >= 10 and value.lower() != value and is_random(value))
+    )

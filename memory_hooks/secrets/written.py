@@ -1,0 +1,235 @@
+"""Credentials with no prefix, known by where they stand: after a label, in a column, a command or a URL."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memory_hooks.patterns import regex
+from memory_hooks.secrets.values import is_key, is_password
+
+
+class Secret(NamedTuple):
+    """Where a credential is in a text. The part from `start` to `body` is its public prefix."""
+
+    start: int
+    end: int
+    kind: str
+    name: str
+    body: int
+
+
+_PASSWORD_WORDS = ("pass", "pw", "psk", "密码", "密碼", "口令")
+_KEY_WORDS = ("secret", "token", "key", "credential", "密钥", "秘钥", "密鑰", "令牌")
+_LOGIN_WORDS = ("login", "cred", "账号", "帐号")
+# Matched on lower-cased text. The edges are checked in code, since `dbPassword` needs the original case.
+_PASSWORD = regex(r"pass(?:word|wd|phrase|code)?|pwd?|psk|密[码碼]|口令")
+_KEY = regex(r"secret|token|key|credentials?|[密秘][钥鑰]|令牌")
+_LOGIN = regex(r"login|creds|credentials|[账帐]号")
+_CREDENTIAL_KEY = regex(
+    r"(?:api|access|secret|private|auth|app|master|admin|signing|encryption|license|service|account|client"
+    r"|role|subscription|global|deepseek|elevenlabs|cloudflare|vercel|openai|azure|aws|mistral|cohere)[ _-]?$"
+)
+_NOT_CREDENTIAL = regex(
+    r"(?:public|publishable|anon|page|next|continuation|csrf|cancel\w*|file|doc|sheet|folder|wiki|node|max)[ _-]?$"
+)
+
+_VALUE = r"""(?:`(?P<a>[^`\s]{4,200})`|"(?P<b>[^"\s]{4,200})"|'(?P<c>[^'\s]{4,200})'|“(?P<d>[^”\s]{4,200})”|\*\*(?P<e>[^\s*`]{4,200})\*\*|(?P<f>[!#-&(-_a-{}~]{4,200}+))"""
+_SIGN = r"[:：=]=?>?|->|→|是|为|為|设置[为成]|改[为成]"
+_VERB = r"(?:is|was)(?: (?:now|still|currently|set to))?|(?:(?:was|has been|is) )?(?:set|changed|reset|rotated|updated) to|to"
+_ABOUT = r"(?: (?:for|of|on|to|at)(?: [\w.@`'/-]{1,40}){1,5}?| ?[(（][^()（）\n]{1,40}[)）])?"
+_LABELLED = regex(
+    rf"""[*_`"'\]]{{0,3}}{_ABOUT}[*_]{{0,2}}(?:[ \t]{{0,8}}(?P<sign>{_SIGN})[:：]?(?:\*\*|__)?"""
+    rf"""|(?P<verb> (?:{_VERB}):?| [-–—]| ?\|)(?= )|(?P<bare>)(?=[ `]))[ \t]{{0,8}}{_VALUE}"""
+)
+_TIGHT = regex(_VALUE)
+_NEXT_LINE = regex(rf"\**[:：]\**[ \t]*\n\s{{0,8}}(?:```\w*\n\s{{0,8}})?{_VALUE}[ \t]*$", re.MULTILINE)
+_PAIR = regex(
+    rf"\**(?: (?:is|are)|[^\n:：]{{0,20}}[:：])\**[ \t]{{0,4}}`?[\w.@-]{{2,60}}`?(?: ?/ ?|:){_VALUE}"
+)
+_ARGUMENT = r"""(?:'(?P<a>[^'\n]{1,200})'|"(?P<b>[^"\n]{1,200})"|(?P<f>[^\s`'"]{1,200}))"""
+_COMMANDS = (
+    ("sshpass", regex(rf"sshpass +-p *{_ARGUMENT}")),
+    ("mysql", regex(rf"mysql(?:dump|admin)? [^\n]{{0,200}}?(?<= )-p{_ARGUMENT}")),
+    ("redis-cli", regex(rf"redis-cli [^\n]{{0,200}}?(?<= )-a +{_ARGUMENT}")),
+    ("docker login", regex(rf"docker login [^\n]{{0,200}}?(?<= )-p +{_ARGUMENT}")),
+    (
+        "curl",
+        regex(r"""curl [^\n]{0,400}?(?<= )(?:-u|--user)[ =]*['"]?[^\s:'"]{0,80}:(?P<f>[^\s`'"]{1,200})"""),
+    ),
+    ("sudo -S", regex(rf"echo +{_ARGUMENT} *\| *sudo -S")),
+    ("IDENTIFIED BY", regex(rf"IDENTIFIED BY +{_ARGUMENT}")),
+)
+_URL = regex(r"://(?P<user>[^\s:/@`]{0,100}+):(?P<f>[^\s/`]{3,200})@(?P<host>[\w.\[-]{1,200})")
+_LOCAL = regex(
+    r"localhost|127\.|0\.0\.0\.0|\[|(?:.*\.)?example\.|(?:host(?:name)?|db|postgres|mysql|redis|mongo)$"
+)
+_HEADER = regex(r"^[^\n]*\|[^\n]*\n[ \t>]*+\|?[ \t]*+:?-++:?[ \t]*+\|[-:| \t]*$", re.MULTILINE)
+_RULER = regex(r"-:? ?\| ?:?-")
+_COLUMN = regex(
+    r"(?:.{0,20}[ /_])?(?:(pass(?:word|wd|phrase)?s?|pwd?)|secrets?|tokens?|api[ _]?keys?|credentials?)|.{0,8}(?:(密码|口令)|密钥|令牌)"
+)
+_CELL = regex(r"(?:\\.|[^|\\])++|(?<=\|)(?=\|)")
+
+
+def find_written(text: str) -> Iterator[Secret]:
+    # Lower-casing one letter of Turkish adds a character, which would shift every position after it.
+    lower = text.replace("İ", "I").lower()
+    if any(word in lower for word in _PASSWORD_WORDS):
+        yield from _after_password(text, lower)
+    if any(word in lower for word in _KEY_WORDS):
+        yield from _after_key(text, lower)
+    if any(word in lower for word in _LOGIN_WORDS):
+        for label in _labels(_LOGIN, text, lower):
+            if pair := _PAIR.match(text, label.end()):
+                yield from _password(pair, certain=False)
+    for hint, command in _COMMANDS:
+        if hint in text:
+            for match in command.finditer(text):
+                yield from _password(match, certain=True)
+    if "://" in text and "@" in text:
+        for url in _URL.finditer(text):
+            if url["f"] != url["user"]:
+                yield from _password(url, not _LOCAL.match(url["host"]), "URL", "password in a URL")
+    if "|" in text and _RULER.search(text):
+        yield from _in_columns(text, lower)
+
+
+def _labels(words: re.Pattern[str], text: str, lower: str) -> Iterator[re.Match[str]]:
+    """The matches that are whole words, or the last part of a name such as `PGPASSWORD` or `apiKey`."""
+    for match in words.finditer(lower):
+        start, end = match.span()
+        if match[0].isascii():
+            before, after = text[max(start - 1, 0) : start], text[end : end + 1]
+            if after.isascii() and after.isalpha():
+                continue
+            camel = before.islower() and text[start].isupper()
+            if (
+                before.isascii()
+                and before.isalpha()
+                and len(match[0]) < 5
+                and not camel
+                and match[0] != "key"
+            ):
+                continue
+        yield match
+
+
+def _value(match: re.Match[str]) -> tuple[int, int, bool]:
+    """Where the value is, less the punctuation of the sentence around it, and whether it was quoted."""
+    group = next(name for name, found in match.groupdict().items() if len(name) == 1 and found)
+    start, value = match.start(group), match[group]
+    if group == "f" and match.re.pattern != _URL.pattern:
+        if match.string[max(start - 40, 0) : start].rpartition(" ")[2].count("?"):
+            value = value.partition("&")[0]
+        value = value.removesuffix("...") + "..." if value.endswith("...") else value.rstrip(".,;:")
+        for opening, closing in ("()", "[]", "{}"):
+            if value.endswith(closing) and opening not in value:
+                value = value.rstrip(closing + ".,;")
+    return start, start + len(value), group in "abcd"
+
+
+def _password(
+    match: re.Match[str], certain: bool, kind: str = "PASSWORD", name: str = "password"
+) -> Iterator[Secret]:
+    start, end, _ = _value(match)
+    if is_password(match.string[start:end], certain):
+        yield Secret(start, end, kind, name, start)
+
+
+def _after_password(text: str, lower: str) -> Iterator[Secret]:
+    for label in _labels(_PASSWORD, text, lower):
+        end = label.end()
+        match = _NEXT_LINE.match(text, end) or _LABELLED.match(text, end)
+        if not match and not label[0].isascii():
+            match = _TIGHT.match(text, end)
+        if not match:
+            continue
+        parts = match.groupdict()
+        start, stop, quoted = _value(match)
+        value = text[start:stop]
+        signed = bool(parts.get("sign")) or match.re.pattern == _NEXT_LINE.pattern
+        if label[0] in ("pass", "pw", "pwd", "psk"):
+            # Also a verb, a test result and a shell command: it takes a label and an unmistakable value.
+            variable = text[max(label.start() - 1, 0)] == "_" and signed
+            if not (variable or ((signed or label[0] != "pass") and _is_mixed(value))):
+                continue
+        elif (
+            not signed
+            and (parts.get("verb") or "to").strip() in ("to", "-", "–", "—", "|")
+            and not _is_mixed(value)
+        ):
+            if label[0].isascii() or not value.isalnum():
+                continue
+        stated = signed or (parts.get("verb") or "").startswith((" is", " was"))
+        yield from _password(match, certain=quoted and stated and value.isalpha() and value.islower())
+
+
+def _is_mixed(value: str) -> bool:
+    """Letters and digits, and either both cases or a symbol that names do not use."""
+    both = any(map(str.isdigit, value)) and any(map(str.isalpha, value)) and len(value) >= 8
+    symbol = any(char in "!@$%^&*" for char in value)
+    return both and (
+        symbol or value.isalnum() or (value.lower() != value != value.upper() and "/" not in value)
+    )
+
+
+def _after_key(text: str, lower: str) -> Iterator[Secret]:
+    for label in _labels(_KEY, text, lower):
+        match = _LABELLED.match(text, label.end()) or _NEXT_LINE.match(text, label.end())
+        if not match and not label[0].isascii():
+            match = _TIGHT.match(text, label.end())
+        if not match:
+            continue
+        start, end, _ = _value(match)
+        value, lead = text[start:end], lower[max(label.start() - 24, 0) : label.start()]
+        if len(value) < 8 or _NOT_CREDENTIAL.search(lead):
+            continue
+        variable = text[label.start() : label.end()].isupper() and lead.endswith("_")
+        if label[0] == "key" and not _CREDENTIAL_KEY.search(lead):
+            # Any other key may be a cache key or an id, unless it is a variable or has both cases.
+            if lead.endswith(("cache_", "cache ", "cache-")) or not (
+                variable or value.lower() != value != value.upper()
+            ):
+                continue
+        signed = bool(match.groupdict().get("sign"))
+        if (
+            not signed
+            and len(value) == 40
+            and set(value) <= set("0123456789abcdef")
+            and not match.groupdict().get("verb")
+        ):
+            continue  # a commit id
+        chosen = label[0] == "secret" and signed and _is_mixed(value) and is_password(value, False)
+        if is_key(value) or (chosen and not set(value) & set("-_/")):
+            yield Secret(start, end, "KEY", "key or token", start)
+
+
+def _in_columns(text: str, lower: str) -> Iterator[Secret]:
+    def cells(start: int, end: int) -> list[re.Match[str]]:
+        row = text[start:end]
+        lead = len(row) - len(row.lstrip(" \t>").removeprefix("|"))
+        return list(_CELL.finditer(text, start + lead, end))
+
+    for table in _HEADER.finditer(text):
+        titles = cells(table.start(), text.index("\n", table.start()))
+        columns = [_COLUMN.fullmatch(lower[slice(*title.span())].strip(" *`")) for title in titles]
+        at = table.end() + 1
+        while any(columns) and at < len(text):
+            end = text.find("\n", at)
+            end = len(text) if end < 0 else end
+            if "|" not in text[at:end] or _HEADER.match(text, at):
+                break
+            for column, cell in zip(columns, cells(at, end), strict=False):
+                value = cell[0].strip().strip("`").removeprefix("**").removesuffix("**")
+                if not column or not value or " " in value or len(value) > 400:
+                    continue
+                start = cell.start() + cell[0].index(value)
+                if (
+                    column.lastindex
+                    and is_password(value, False)
+                    and (_is_mixed(value) or "pass" != column[1])
+                ):
+                    yield Secret(start, start + len(value), "PASSWORD", "password", start)
+                elif is_key(value):
+                    yield Secret(start, start + len(value), "KEY", "key or token", start)
+            at = end + 1

@@ -1,0 +1,136 @@
+"""What the user has asked not to hear about: comments in a file, and the ignore file."""
+
+import os
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from memory_hooks.errors import CannotRun
+from memory_hooks.finding import Finding
+from memory_hooks.memory.document import Document
+from memory_hooks.patterns import gitignore, regex
+from memory_hooks.repo.git import composed
+from memory_hooks.rules import expand
+from memory_hooks.settings_files import in_root, read_text
+
+IGNORE_FILES = (".memory-hooksignore", ".memory-doctorignore")
+COMMENT = regex(r"<!--\s{0,8}memory-hooks:\s{0,8}ignore(-file)?(?![\w-])((?:[^-<]|-(?!->)){0,400}+)-->")
+_CODES = regex(r"(?:[\s,]*+[A-Za-z]+(?:-[A-Za-z]+)++|[\s,]*+(?:UNREADABLE|budget|structure))*+")
+_FIELD = regex(r"\s+(?=[A-Za-z]+:)")
+_PLACE = regex(r"(.+?)(?::(\d{1,9})(?:-(\d{1,9}))?)?")
+
+
+class Entry(NamedTuple):
+    """No codes means every rule; no test means every file."""
+
+    codes: frozenset[str] = frozenset()
+    matches: Callable[[str], bool | None] | None = None
+    lines: range | None = None
+
+    def covers(self, finding: Finding) -> bool:
+        return (
+            (not self.codes or not self.codes.isdisjoint({finding.code, f"SECRET-{finding.kind}"}))
+            and (self.lines is None or (finding.line or 0) in self.lines)
+            and (self.matches is None or bool(self.matches(finding.path)))
+        )
+
+
+def comments(document: Document) -> dict[int | None, list[Entry]]:
+    """A file's suppressions by line; under None, those for the whole file."""
+    if "memory-hooks:" not in document.text:
+        return {}
+    from memory_hooks.memory.markdown import covering
+
+    found: dict[int | None, list[Entry]] = {}
+    for match in COMMENT.finditer(document.text):
+        # A sample in a code span is only a sample. In a code block, a comment can still mark its own line.
+        if covering(document.markdown.code, match.start()) or (
+            match[1] and covering(document.markdown.blocks, match.start())
+        ):
+            continue
+        line, column = document.position(match.start())
+        if not document.lines[line - 1][: column - 1][-80:].strip(" \t>"):
+            line = document.position(match.end() - 1)[0]
+            line += document.text[match.end() : match.end() + 80].partition("\n")[0].strip() == ""
+        if codes := _codes_of(match[2]):
+            found.setdefault(None if match[1] else line, []).append(Entry(codes))
+    return found
+
+
+def _codes_of(written: str) -> frozenset[str]:
+    """The codes that a comment starts with. A reason may follow. A secret has to be named."""
+    from memory_hooks.rules import RULES
+
+    if not written.strip():
+        return frozenset(RULES) - {"SECRET-LEAK"}
+    codes: frozenset[str] = frozenset()
+    named = _CODES.match(written)
+    for name in named[0].replace(",", " ").split() if named else ():
+        try:
+            codes |= expand([name], "")
+        except CannotRun:
+            break
+    return codes
+
+
+def by_comment(document: Document, finding: Finding) -> bool:
+    entries = document.derive(comments)
+    return any(entry.covers(finding) for line in {None, finding.line} for entry in entries.get(line, ()))
+
+
+def load_ignore_file(root: str, chosen: str | None) -> list[Entry]:
+    if chosen:
+        location = os.path.join(root, chosen)
+        return parse_ignore_file(read_text(location if os.path.exists(location) else chosen, chosen), chosen)
+    found = ((name, in_root(root, name)) for name in IGNORE_FILES)
+    return [entry for name, at in found if at for entry in parse_ignore_file(read_text(at, name), name)]
+
+
+def parse_ignore_file(text: str, name: str) -> list[Entry]:
+    entries, patterns = [], []
+    for number, written in enumerate(composed(text).split("\n"), 1):
+        line, where = written.strip().partition(" #")[0].strip(), f"{name}:{number}"
+        if not line or line.startswith("#"):
+            continue
+        fields = _FIELD.split(line)
+        if len(fields) == 1 and ":" not in line:
+            _matcher(line, where)
+            patterns.append(line)
+        else:
+            entries += _entries(fields, where)
+    return [*entries, Entry(matches=gitignore(patterns))] if patterns else entries
+
+
+def _entries(fields: list[str], where: str) -> list[Entry]:
+    codes: frozenset[str] = frozenset()
+    places = []
+    for field in fields:
+        label, colon, value = field.partition(":")
+        if label == "code" and value:
+            names, _, pattern = value.partition(" ")
+            codes |= expand(names.split(","), where)
+            places += [pattern.strip()] if pattern else []
+        elif (label == "path" and value) or not colon:
+            places.append(value.strip() or label)
+        else:
+            raise CannotRun(
+                f"{where}: cannot understand `{field}`; write a pattern, `code:CODE` or `path:GLOB[:N[-M]]`"
+            )
+    entries = []
+    for place in places:
+        match = _PLACE.fullmatch(place)
+        lines = range(int(match[2]), int(match[3] or match[2]) + 1) if match and match[2] else None
+        if not match or ":" in match[1] or (lines is not None and (not lines or 0 in lines)):
+            raise CannotRun(f"{where}: cannot understand the lines in `{place}`; write `:N` or `:N-M`")
+        entries.append(Entry(codes, _matcher(match[1].removeprefix("./"), where), lines))
+    return entries or [Entry(codes)]
+
+
+def _matcher(glob: str, where: str) -> Callable[[str], bool]:
+    """A glob from the root, whose `*` may cross a slash, or a folder."""
+    try:
+        gitignore([glob])
+    except ValueError as error:
+        raise CannotRun(f"{where}: {error}") from None
+    anchored = gitignore(["/" + glob.lstrip("/")])
+    return lambda path: fnmatchcase(path, glob) or bool(anchored(path))

@@ -1,0 +1,49 @@
+"""Views of the audit by memory. Each builds plain data, which passes the gate, and then prints it."""
+
+import argparse
+from collections.abc import Callable
+from typing import Any
+
+from memory_hooks.errors import CannotRun
+from memory_hooks.project import Project
+from memory_hooks.report.json import dumps
+from memory_hooks.terminal import printable
+from memory_hooks.views import health, references, search
+from memory_hooks.views.library import Library, View
+
+_VIEWS: dict[str, Callable[[Library, argparse.Namespace], View]] = {
+    "verify": references.verify,
+    "verify-all": references.verify,
+    "graph": references.graph,
+    "cited-by": references.cited_by,
+    "health": health.health,
+    "confidence": health.confidence,
+    "search": search.search,
+}
+
+
+def show(project: Project, options: argparse.Namespace) -> tuple[str, int]:
+    """The output and the exit code."""
+    if options.words and options.command not in ("search", "cited-by"):
+        raise CannotRun(f"`{options.command}` takes no path; use --memories-dir, --memory-id or --start")
+    if options.since or options.action != "scan":
+        raise CannotRun(
+            f"`{options.command}` shows memory as it is, so it takes none of --since, --fix and --diff"
+        )
+    library = Library(project, options.staged)
+    view = _VIEWS[options.command](library, options)
+    data = _masked(view.data, project.gate)
+    if options.format == "json":
+        return dumps(data), view.exit_code
+    lines = [printable(line) for line in view.lines(data)]
+    if not library.workspace.memory.files and options.command != "health":
+        lines.append("No memory files found, so nothing was checked.")
+    return "\n".join(lines), view.exit_code
+
+
+def _masked(value: Any, gate: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {key: _masked(item, gate) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_masked(item, gate) for item in value]
+    return gate(value) if isinstance(value, str) else value

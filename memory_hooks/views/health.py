@@ -1,0 +1,118 @@
+"""`health` and `confidence`."""
+
+import argparse
+from collections.abc import Iterator
+from typing import Any
+
+from memory_hooks.finding import BROKEN, STALE, UNVERIFIED, VALID
+from memory_hooks.memory.records import is_record
+from memory_hooks.outcome import Outcome
+from memory_hooks.report.escape import code, message
+from memory_hooks.report.grouping import counted
+from memory_hooks.views.library import Library, View, unread
+
+_BANDS = ((0.9, "high"), (0.7, "medium"), (0.5, "low"), (0.0, "very low"))
+_LISTED = 20
+
+
+def health(library: Library, options: argparse.Namespace) -> View:
+    outcome, entries = library.audit()
+    config = library.workspace.config
+    ages = {path: entry.age(entry.dates()[1]) for path, entry in entries.items()}
+    old = {
+        p
+        for p, age in ages.items()
+        if age > config.stale_days and (config.include_history or not is_record(entries[p].document))
+    }
+    stale = [entry for path, entry in entries.items() if entry.failures or path in old]
+    stale.sort(
+        key=lambda e: (-sum(v.status == BROKEN for v in e.failures), -len(e.failures), -ages[e.path], e.id)
+    )
+    counts = outcome.statuses
+    data = {
+        "total_memories": len(entries),
+        "total_citations": counts.total(),
+        **{f"{status}_citations": counts[status] for status in (VALID, STALE, BROKEN, UNVERIFIED)},
+        "health_score": outcome.health_score,
+        "stale_memories": [entry.id for entry in stale],
+        "recommendations": list(_recommendations(outcome, len(old))),
+    }
+    reasons = [
+        counted(len(e.failures), "failing citation")
+        if e.failures
+        else f"not updated for {ages[e.path]:,} days"
+        for e in stale
+    ]
+    page = _text if options.format == "text" else _markdown
+    return View(
+        data, lambda shown: page(shown, outcome.health_percent, reasons), int(bool(stale or unread(outcome)))
+    )
+
+
+def _recommendations(outcome: Outcome, old: int) -> Iterator[str]:
+    counts = outcome.statuses
+    if not outcome.has_memory:
+        yield "No memory files found, so nothing was checked."
+    yield from (f"`{file['file_path']}` was {file['reason']}." for file in unread(outcome))
+    if fixable := sum(finding.fixable for finding in outcome.active):
+        yield f"Run `memory-hooks --fix`, which repairs {counted(fixable, 'reference')}."
+    if failing := counts[BROKEN] + counts[STALE] - fixable:
+        yield f"Correct or remove {counted(failing, 'reference')} by hand. `memory-hooks verify-citations` shows each with its proof."
+    if old:
+        yield f"Review {counted(old, 'file')} not updated for {outcome.workspace.config.stale_days} days."
+    if outcome.judged and counts.total() == counts[UNVERIFIED]:
+        yield "Nothing in memory can be checked against the repository. Name the files that its facts come from."
+    yield from outcome.notes
+
+
+def _counts(data: dict[str, Any]) -> list[tuple[str, str]]:
+    return [
+        (key.replace("_", " ").capitalize(), f"{value:,}")
+        for key, value in data.items()
+        if isinstance(value, int)
+    ]
+
+
+def _stale(data: dict[str, Any], reasons: list[str], quote: Any) -> Iterator[str]:
+    yield from (
+        f"- {quote(name)}: {why}"
+        for name, why in zip(data["stale_memories"][:_LISTED], reasons, strict=False)
+    )
+    if len(reasons) > _LISTED:
+        yield f"- and {len(reasons) - _LISTED:,} more, which --json lists"
+
+
+def _markdown(data: dict[str, Any], score: str, reasons: list[str]) -> Iterator[str]:
+    yield from (
+        "# Memory health",
+        "",
+        f"**Health score {score}**" if data["total_memories"] else "**No memory files found**",
+        "",
+    )
+    yield from ("| | Count |", "|---|--:|", *(f"| {name} | {value} |" for name, value in _counts(data)))
+    if reasons:
+        yield from ("", "## Stale memories, worst first", "", *_stale(data, reasons, code))
+    if data["recommendations"]:
+        yield from ("", "## Recommendations", "", *(f"- {message(line)}" for line in data["recommendations"]))
+
+
+def _text(data: dict[str, Any], score: str, reasons: list[str]) -> Iterator[str]:
+    yield f"Health score: {score}" if data["total_memories"] else "No memory files found"
+    yield from (f"{name}: {value}" for name, value in _counts(data))
+    if reasons:
+        yield from ("", "Stale memories, worst first:", *_stale(data, reasons, str))
+    if data["recommendations"]:
+        yield from ("", "Recommendations:", *(f"- {line}" for line in data["recommendations"]))
+
+
+def confidence(library: Library, options: argparse.Namespace) -> View:
+    scores = sorted((entry.id, entry.confidence) for entry in library.audit()[1].values())
+    rows = [
+        {
+            "memory_id": name,
+            "confidence": score,
+            "band": next(band for least, band in _BANDS if score >= least),
+        }
+        for name, score in scores
+    ]
+    return View(rows, lambda data: (f"{row['memory_id']}: {row['confidence']:.3f}" for row in data))

@@ -1,0 +1,108 @@
+"""What the views share: each memory's verdicts, links, dates and confidence."""
+
+from collections.abc import Callable, Collection, Iterable
+from datetime import date
+from typing import Any, NamedTuple
+
+from memory_hooks.audit import Audit
+from memory_hooks.errors import CannotRun
+from memory_hooks.finding import BROKEN, HISTORICAL, STALE, VALID, Verdict
+from memory_hooks.memory.dates import date_in, front_matter
+from memory_hooks.memory.document import Document
+from memory_hooks.outcome import Outcome
+from memory_hooks.project import Project
+from memory_hooks.workspace import Workspace, day_of
+
+
+class View(NamedTuple):
+    data: Any  # printed as it is for --json
+    lines: Callable[[Any], Iterable[str]]  # makes the text, from the data once it is redacted
+    exit_code: int = 0
+
+
+def title_of(document: Document) -> str:
+    headings = document.markdown.headings
+    return headings[0].text if headings and headings[0].level == 1 else ""
+
+
+class Entry:
+    """One memory."""
+
+    def __init__(self, workspace: Workspace, path: str, verdicts: list[Verdict]) -> None:
+        self._workspace, self.path, self.id = workspace, path, workspace.ids[path]
+        self.document = workspace.document(path)
+        self.citations = [verdict for verdict in verdicts if verdict.status != HISTORICAL]
+        self.failures = [verdict for verdict in verdicts if verdict.status in (STALE, BROKEN)]
+
+    @property
+    def links(self) -> dict[str, str]:
+        """The other memories that it links to, each with the type of its first link."""
+        memory, found = self._workspace.memory.files, dict[str, str]()
+        for verdict in self.citations:
+            target = verdict.resolved or ""
+            if (
+                target in memory
+                and target != self.path
+                and verdict.status != BROKEN
+                and verdict.link_type != "mention"
+            ):
+                found.setdefault(target, verdict.link_type)
+        return found
+
+    def dates(self) -> tuple[date | None, date | None]:
+        """When it was created, and when last updated. A shallow clone's dates are not used."""
+        fields, history = self.document.derive(front_matter), self._workspace.history
+        named = date_in(title_of(self.document)) or date_in(self.document.name)
+        created = date_in(fields.get("created_at", "")) or named
+        updated = date_in(fields.get("updated_at", "")) or date_in(fields.get("modified", "")) or named
+        if not (created and updated) and history.depth == "full":
+            edits = (
+                event
+                for event in history.versions(self.path)
+                if not event.delta.old or event.delta.old_blob != event.delta.new_blob
+            )
+            days = [day_of(event.revision.authored) for event in edits]
+            created, updated = created or min(days, default=None), updated or max(days, default=None)
+        known = [day for day in (created, updated) if day]
+        return min(known, default=None), max(known, default=None)
+
+    def age(self, day: date | None) -> int:
+        """In days. With no date, nothing shows that it is old."""
+        return max((self._workspace.today - day).days, 0) if day else 0
+
+    @property
+    def confidence(self) -> float:
+        valid = sum(verdict.status == VALID for verdict in self.citations)
+        judged = valid + len(self.failures)
+        created, updated = self.dates()
+        score = 0.50 * (valid / judged if judged else 1)
+        score += 0.25 * max(1 - self.age(updated) / 90, 0)
+        score += 0.15 * min(len(self.links) / 10, 1)
+        return round(score + 0.10 * max(1 - self.age(created) / 365, 0), 3)
+
+
+class Library:
+    def __init__(self, project: Project, staged: bool) -> None:
+        self.project = project
+        self.workspace = project.states(staged)[0]
+        for document in self.workspace.documents:
+            project.gate.learn(document.text or document.salvage)
+
+    def audit(self, paths: Collection[str] | None = None) -> tuple[Outcome, dict[str, Entry]]:
+        """The audit of some memories, or of all."""
+        only = None if paths is None else paths.__contains__
+        outcome = Audit(self.project, "verify-citations", only).run(self.workspace)
+        if outcome.errors:
+            raise CannotRun("; ".join(outcome.errors))
+        verdicts: dict[str, list[Verdict]] = {path: [] for path in outcome.judged}
+        for verdict in outcome.verdicts:
+            verdicts[verdict.path].append(verdict)
+        return outcome, {path: Entry(self.workspace, path, found) for path, found in verdicts.items()}
+
+    def find(self, memory_id: str) -> str | None:
+        path = self.workspace.find_memory(memory_id)
+        return path if path in self.workspace.memory.files else None
+
+
+def unread(outcome: Outcome) -> list[dict[str, str]]:
+    return [{"file_path": f.path, "reason": f.message} for f in outcome.active if f.code == "UNREADABLE"]
