@@ -1,0 +1,1 @@
+"""The Action's run, and the only network code."""
