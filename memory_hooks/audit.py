@@ -21,6 +21,7 @@ from memory_hooks.scope import Change, Reach, Scope
 from memory_hooks.screen import screened
 from memory_hooks.workspace import Workspace
 
+_USE_HISTORY = ("citations", "numbers", "facts")  # run last, so that git has had time to read the log
 _MANY_FILES = 20  # from here on, the whole log is worth reading ahead
 
 
@@ -36,7 +37,8 @@ class Audit:
         self._project, self._only, self._progress = project, only, progress
         rules = [rule for rule in RULES.values() if family is None or rule.family in (family, EVERY_FAMILY)]
         self.codes = {rule.code for rule in rules if project.config.wants(rule.code)}
-        self._modules = list(dict.fromkeys(rule.module for rule in rules if rule.code in self.codes))
+        modules = dict.fromkeys(rule.module for rule in rules if rule.code in self.codes)
+        self._modules = sorted(modules, key=_USE_HISTORY.__contains__)
         self._ignored = suppress.load_ignore_file(project.root, project.config.ignore_file)
         self._baseline = {entry["fingerprint"] for entry in baseline.entries(project.root)}
 
@@ -53,14 +55,15 @@ class Audit:
         findings: list[Finding] = []
         verdicts: list[Verdict] = []
         errors, judged = [], set[str]()
+        wide = not changes and sum(self.judges(new, path) for path in new.memory.files) > _MANY_FILES
+        if wide and new.history.log and "citations" in self._modules:
+            new.history.log.read_ahead()
         for name in self._modules:
             self._progress(name.rpartition(".")[2])
             try:
                 module = import_module(f"memory_hooks.checks.{name}")
                 scope = self._scope(module, new, changes[0] if changes else None)
                 judged.update(scope.paths)
-                if name == "citations" and new.history.log and not changes and len(scope.paths) > _MANY_FILES:
-                    new.history.log.read_ahead()
                 results = list(module.check(new, scope))
                 verdicts += [result for result in results if isinstance(result, Verdict)]
                 findings += self._introduced(module, self._wanted(results), scope, changes)

@@ -135,7 +135,7 @@ def _fixed(project: Project, audit: Audit, outcome: Outcome, options: argparse.N
 
 def _baseline(project: Project, options: argparse.Namespace) -> int:
     from memory_hooks import baseline
-    from memory_hooks.report import text
+    from memory_hooks.report.grouping import counted
 
     if options.staged or options.since:
         raise CannotRun("a baseline holds all of today's findings, so it takes neither --staged nor --since")
@@ -155,7 +155,7 @@ def _baseline(project: Project, options: argparse.Namespace) -> int:
         f._replace(suppressed=f.suppressed or "baseline") if baseline.can_hold(f) else f
         for f in outcome.findings
     ]
-    remarks = [f"Wrote {text.counted(count, 'finding')} to {baseline.NAME}. Commit it."]
+    remarks = [f"Wrote {counted(count, 'finding')} to {baseline.NAME}. Commit it."]
     if any(not finding.suppressed for finding in accepted):
         remarks.append("A baseline never takes in a secret or an unreadable file.")
     left = outcome._replace(findings=accepted, revealed=None, remarks=tuple(remarks))

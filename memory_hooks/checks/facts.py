@@ -1,6 +1,7 @@
 """STALE-FACT: a version or a constant that the repository contradicts."""
 
 from collections.abc import Hashable, Iterator
+from itertools import islice
 
 from memory_hooks.finding import Finding, Related
 from memory_hooks.memory import metrics, records
@@ -12,27 +13,71 @@ from memory_hooks.repo import manifests
 from memory_hooks.repo.constants import Constant, Value, constants, literal
 from memory_hooks.repo.manifests import PROJECT, Declared, declared, parse_version, plain_name
 from memory_hooks.repo.snapshot import ancestors, basename
-from memory_hooks.repo.symbols import SOURCE_SUFFIXES
+from memory_hooks.repo.symbols import SOURCE_SUFFIXES, is_test_or_sample
 from memory_hooks.scope import Change, Reach, Scope
 from memory_hooks.workspace import Workspace
 
-_NOT_THE_PRODUCT = regex(
-    r"(?i)(?:^|/)(?:tests?|testdata|__tests__|spec|fixtures?|examples?|samples?|templates?|third_party)/|(?:^|/)test_|[_.](?:test|spec)\."
-)
 # Talk about a version or a value, as against saying that it is the one in use.
 _IN_PASSING = regex(
     "(?i)"
     + words(
         r"since|before|after|until|prior|from|than|not|no|never|don't|avoid|unlike|instead|if|when|unless|vs\.?|versus|e\.g\.|example"
         r"|upgrad\w+|downgrad\w+|migrat\w+|bump\w*|introduced|added|removed|dropped|deprecated|fixed|broke|breaks?|bugs?|fails?|failed"
-        r"|compat\w+|will|would|could|plan\w*|consider|try|set|setting|overrid\w+|rais\w+|lower\w*|increas\w+|chang\w+|newer|older|earlier|latest|upstream|locally|host|system|installed",
+        r"|compat\w+|will|would|could|plan\w*|consider|try|set|setting|overrid\w+|rais\w+|lower\w*|increas\w+|chang\w+|newer|older|earlier|latest|upstream|locally|host|system|installed|global|stray|issue",
         "升级|降级|迁移|之前|以前|自从|不要|不再|不支持|如果|例如|计划|改为|设置",
     )
     + r"|->|→"
 )
+_BEHAVES = regex(r"(?:can(?:not|'t)?|may|does(?:n't)?|lacks|emits|errors|requires|needs|ships|supports?)\b")
+_SOURCE_FILE = regex(rf"[\w-]\.(?:{'|'.join(suffix[1:] for suffix in SOURCE_SUFFIXES if suffix != '.js')})\b")
 _ALSO_ENGLISH = frozenset(
-    "next go express click rich requests time log image test build path open http request debug yaml json url uuid process color "
-    "table text form motion sharp three coverage black packaging regex config base core client server cli tools sys net sync term api app".split()
+    [
+        "next",
+        "go",
+        "express",
+        "click",
+        "rich",
+        "requests",
+        "time",
+        "log",
+        "image",
+        "test",
+        "build",
+        "path",
+        "open",
+        "http",
+        "request",
+        "debug",
+        "yaml",
+        "json",
+        "url",
+        "uuid",
+        "process",
+        "color",
+        "table",
+        "text",
+        "form",
+        "motion",
+        "sharp",
+        "three",
+        "coverage",
+        "black",
+        "packaging",
+        "regex",
+        "config",
+        "base",
+        "core",
+        "client",
+        "server",
+        "cli",
+        "tools",
+        "sys",
+        "net",
+        "sync",
+        "term",
+        "api",
+        "app",
+    ]
 )
 _UNIT = regex(
     r"[`*]* ?(?:[*×x+/-] ?\d|<<|(?:ms|s|secs?|seconds?|mins?|minutes?|h|hours?|days?|[KMG]i?B|k|秒|分钟|小时)(?![A-Za-z]))"
@@ -44,7 +89,7 @@ _SECRET_NAME = regex(r"(?i)pass|secret|token$|key$")
 def _declared(workspace: Workspace) -> dict[str, list[Declared]]:
     snapshot, found = workspace.snapshot, dict[str, list[Declared]]()
     for path in [path for path in snapshot.files if path.endswith(manifests.NAMES)]:
-        if not snapshot.is_foreign(path) and not _NOT_THE_PRODUCT.search(path):
+        if not snapshot.is_foreign(path) and not is_test_or_sample(path):
             for fact in declared(path, snapshot.text(path)):
                 found.setdefault(fact.name, []).append(fact)
     return found
@@ -74,12 +119,15 @@ def check(workspace: Workspace, scope: Scope) -> Iterator[Finding]:
     ]
     defined: dict[str, list[Constant]] = {}
     if names := {statement.name for _, statement in quoted}:
-        for path in workspace.snapshot.holding(sorted(names), SOURCE_SUFFIXES):
-            text = "" if _NOT_THE_PRODUCT.search(path) else workspace.snapshot.text(path)
-            for constant in constants(path, text) if any(name in text for name in names) else ():
+        either = "|".join(sorted(names))
+        for path in workspace.snapshot.grep(
+            rf"\b(?:{either})\b(?:[^=(]{{0,40}}=|[ \t]+[-\d\"'])", SOURCE_SUFFIXES
+        ):
+            text = "" if is_test_or_sample(path) else workspace.snapshot.text(path)
+            for constant in constants(path, text):
                 defined.setdefault(constant.name, []).append(constant)
     for document, statement in quoted:
-        yield from _judge_constant(document, statement, defined.get(statement.name, []))
+        yield from _judge_constant(workspace, document, statement, defined.get(statement.name, []))
     for document, statement in picked:
         if statement.kind == "version":
             yield from _judge_version(workspace, document, statement)
@@ -93,14 +141,15 @@ def _is_asserted(workspace: Workspace, document: Document, statement: Statement)
         return False  # part of a command
     before, after = records.sentence(document, start, statement.end)
     near = f"{before[-60:]} {after.partition('(')[0][:40] if any(map(str.isdigit, after)) else after[:40]}"
-    if _IN_PASSING.search(near) or before.count('"') % 2:
+    if _IN_PASSING.search(near) or _BEHAVES.match(after) or before.count('"') % 2:
         return False
     current = records.setting(document, start).mood == records.CLAIM and not metrics.OUTDATED.search(near)
+    current = current and not records.is_account(document, start, statement.end)
     return current or workspace.config.include_history
 
 
 def _judge_constant(
-    document: Document, statement: Statement, definitions: list[Constant]
+    workspace: Workspace, document: Document, statement: Statement, definitions: list[Constant]
 ) -> Iterator[Finding]:
     said = literal(statement.value.replace(",", "") if statement.value[-1].isdigit() else statement.value)
     unit = _UNIT.match(document.text, statement.end)
@@ -115,8 +164,19 @@ def _judge_constant(
             said * factor == value or value * factor == said for factor in (_FACTORS if unit else (1,))
         )
 
-    if not any(agrees(constant.value) for constant in definitions):
-        source = definitions[0]
+    def once_agreed(source: Constant) -> bool:
+        texts = map(workspace.history.before, islice(workspace.history.versions(source.path), 100))
+        return any(
+            c.name == source.name and c.value is not None and agrees(c.value)
+            for text in texts
+            for c in constants(source.path, text)
+        )
+
+    if any(agrees(constant.value) for constant in definitions):
+        return
+    # A note about other source files may mean a constant of the same name that one of them had.
+    named = (c for c in definitions if basename(c.path) in document.text or once_agreed(c))
+    if source := next(named, None if _SOURCE_FILE.search(document.text) else definitions[0]):
         shown = f"{source.value:.15g}" if isinstance(source.value, float) else source.value
         yield _finding(
             document,
@@ -147,7 +207,10 @@ def _judge_version(workspace: Workspace, document: Document, statement: Statemen
         ),
         facts,
     )
-    if any(fact.allows(version) for fact in near):
+    if statement.value.endswith("+") or statement.link.rstrip().endswith(("≥", ">=")):
+        # A floor is wrong only if the repository states a higher floor.
+        near = [fact for fact in near if fact.spec.startswith(">")]
+    if not near or any(fact.allows(version) for fact in near):
         return
     fact = min(near, key=lambda fact: fact.path.count("/"))
     low = (fact.bounds() or (version,))[0]
@@ -174,14 +237,7 @@ def _names_a_version(
     statement: Statement, document: Document, version: tuple[int, ...], low: tuple[int, ...]
 ) -> bool:
     """As against "Next 3 steps" or "coverage 84.5"."""
-    if statement.value.endswith("+") and plain_name(statement.name) not in (
-        "go",
-        "python",
-        "node",
-        "rust",
-        "dart",
-    ):
-        return False  # a floor that a newer dependency still meets
+
     if statement.link.endswith(("v", "@", "^", "~", "=")) or "ersion" in statement.link or len(version) > 2:
         return True
     if abs(version[0] - low[0]) > 8 or (
@@ -233,7 +289,7 @@ def reach(change: Change) -> Reach:
     for delta in change.deltas:
         path = delta.new or delta.old or ""
         is_manifest = basename(path) in manifests.NAMES
-        if is_manifest or (path.endswith(SOURCE_SUFFIXES) and not _NOT_THE_PRODUCT.search(path)):
+        if is_manifest or (path.endswith(SOURCE_SUFFIXES) and not is_test_or_sample(path)):
             old, new = change.before(delta).text, change.new.snapshot.text(delta.new or "")
             if is_manifest:
                 was, now = ({fact[:2] for fact in declared(path, text)} for text in (old, new))

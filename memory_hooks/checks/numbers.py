@@ -105,14 +105,14 @@ def check(workspace: Workspace, scope: Scope) -> Iterator[Finding]:
         for quantity in (
             document.derive(read) if any(word in text for metric in metrics for word in metric.words) else ()
         ):
-            key = (quantity.metric, quantity.topic)
+            key = (quantity.metric, quantity.realm)
             series[key] = series.get(key) or _Series(workspace)
             series[key].by_subject.setdefault(quantity.subject, []).append(Stated(document, quantity))
     for claim in claims:
         quantity = claim.quantity
         # What the repository itself can settle is STALE-FACT's to say.
         if not (quantity.version and not quantity.subject - OWN_PRODUCT and project_versions(workspace)):
-            if finding := _judge(claim, series[quantity.metric, quantity.topic]):
+            if finding := _judge(claim, series[quantity.metric, quantity.realm]):
                 yield finding
 
 
@@ -124,7 +124,7 @@ def _judge(claim: Stated, series: _Series) -> Finding | None:
     own = series.moment(claim)
     newer, unordered = [], []
     for subject in kin:
-        latest = [other for other in series.newest(subject) if _comparable(quantity, other.quantity)]
+        latest = [other for other in series.newest(subject) if _comparable(claim, other)]
         agreeing = [other for other in latest if other.quantity.agrees(quantity)]
         if agreeing and subject > quantity.subject:
             return None  # it is that subject, under a shorter name
@@ -142,7 +142,9 @@ def _judge(claim: Stated, series: _Series) -> Finding | None:
         if not newer and (record := series.last_record(subject)) and _outgrew(claim, record, series):
             newer.append(record)
     if newer:
-        rival = max(newer, key=lambda other: (series.moment(other) or (date.min, 0), other.quantity.start))
+        # Where it could be any of several subjects, the one with the nearest value is the likeliest.
+        meant = min(newer, key=lambda other: abs(other.quantity.low - quantity.low)).quantity.subject
+        rival = [other for other in newer if other.quantity.subject == meant][-1]
         return _finding(
             claim,
             rival,
@@ -158,9 +160,16 @@ def _judge(claim: Stated, series: _Series) -> Finding | None:
     return None
 
 
-def _comparable(one: Quantity, other: Quantity) -> bool:
-    """Counts of tests that are far apart are of different things, unless both say that they are the total."""
-    if one.metric.name != "tests" or (one.explicit and other.explicit):
+def _comparable(claim: Stated, rival: Stated) -> bool:
+    one, other = claim.quantity, rival.quantity
+    if claim != rival and claim.document is rival.document and claim.line == rival.line:
+        return False  # one line does not contradict itself
+    if one.metric.name != "tests":
+        return True
+    if one.topic and other.topic and one.topic != other.topic:
+        return False
+    # Counts that are far apart are of different things, unless both say that they are the project's total.
+    if one.explicit and other.explicit and not (one.topic or other.topic):
         return True
     return one.low / 2 <= other.high and other.low <= one.high * 2
 

@@ -130,7 +130,7 @@ def _openclaw(workspace: Workspace, names: dict[str, Document]) -> Iterator[Cut]
 
 
 def _codex(workspace: Workspace, names: dict[str, Document]) -> Iterator[Cut]:
-    """One budget covers the chain of files from the root down, one file to a folder."""
+    """One budget covers the chain from the root down, one file to a folder. Nobody works in a tool's dot folder."""
 
     def loaded_in(folder: str) -> str | None:
         paths = (join(folder, name) for name in _CODEX_NAMES)
@@ -142,7 +142,11 @@ def _codex(workspace: Workspace, names: dict[str, Document]) -> Iterator[Cut]:
     def size(text: str) -> int:
         return len(text.encode(errors="replace"))
 
-    ours = {name: document for name, document in names.items() if name.endswith(_CODEX_NAMES)}
+    ours = {
+        name: document
+        for name, document in names.items()
+        if name.endswith(_CODEX_NAMES) and not name.startswith(".")
+    }
     setting = (
         ours
         and "codex" not in workspace.config.limits

@@ -33,8 +33,9 @@ class Memory:
         self._importing: set[str] = set()
         names = self._names()
         homes = known(names)
-        for included in filter(None, (config.include and gitignore(config.include), config.also)):
-            homes = {name: Home() for name in names if included(name)} | homes
+        for included in (gitignore(config.include) if config.include else None, config.also):
+            if included:
+                homes = {name: Home() for name in names if included(name)} | homes
         if (folder := config.memories_dir) is not None:
             inside = [
                 name for name in names if under(name, folder) and (name in homes or name.endswith(NOTES))
@@ -42,10 +43,8 @@ class Memory:
             homes = {name: Home(homes.get(name, Home()).agent, folder) for name in inside}
         homes = {name: home for name, home in homes.items() if not snapshot.is_foreign(name)}
         for path in config.named:
-            if (
-                snapshot.follow(path) in snapshot.files
-                or path in snapshot.links
-                and snapshot.find(path) is None
+            if snapshot.follow(path) in snapshot.files or (
+                path in snapshot.links and snapshot.find(path) is None
             ):
                 homes.setdefault(path, Home())
             elif not any(under(name, path) for name in homes):

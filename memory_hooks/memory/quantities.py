@@ -51,6 +51,7 @@ _NARROWED = regex(r" ?\(?(?:pass\w* )?(?:for|in|of|on|covering|cover) (?:the )?(
 _WORD = regex(r"[A-Za-z][A-Za-z0-9_+#]*(?:[/.-][A-Za-z0-9_+#]+)*|[^\x00-\x7f\W]+")
 _NAME_PART = regex(r"[A-Z]?[a-z]+|[A-Z]+|[^\x00-\x7f\W]+")
 _NAME_LIKE = regex(r"`|\w[/_-]\w|[a-z][A-Z]")
+_LETTER, _DIGIT = regex("[A-Za-z]"), regex("[0-9]")
 _REACH = 160
 
 
@@ -68,6 +69,12 @@ class Quantity(NamedTuple):
     day: date | None  # of a dated record
     explicit: bool  # it says that it is the total
 
+    @property
+    def realm(self) -> str:
+        """Its topic, unless it says plainly enough what it counts to be compared with the project's figure."""
+        plain = (self.explicit and not self.topic.endswith("/")) or (self.subject and self.metric.grows)
+        return "" if plain else self.topic
+
     def agrees(self, other: "Quantity") -> bool:
         if self.version:
             return all(a == b for a, b in zip(self.version, other.version, strict=False))
@@ -75,23 +82,31 @@ class Quantity(NamedTuple):
 
 
 @cache
-def _finder(metrics: tuple[Metric, ...]) -> tuple[re.Pattern[str], dict[str, Metric]]:
-    by_word = {word: metric for metric in reversed(metrics) for word in metric.words}
-    return regex("|".join(map(re.escape, sorted(by_word, key=len, reverse=True)))), by_word
+def _by_word(metrics: tuple[Metric, ...]) -> list[tuple[str, Metric]]:
+    """The longest first, so that a shorter word does not take a number that belongs to it."""
+    return sorted(
+        ((word, metric) for metric in metrics for word in metric.words), key=lambda pair: -len(pair[0])
+    )
 
 
 def quantities(document: Document, metrics: tuple[Metric, ...]) -> list[Quantity]:
-    finder, by_word = _finder(metrics)
     text = document.text if document.is_markdown else ""
+    lower = text.replace("İ", "I").lower()
     found: dict[int, Quantity] = {}
-    for word in finder.finditer(text.replace("İ", "I").lower()):
-        start, end = word.span()
-        edges = text[max(start - 1, 0) : start] + text[end : end + 1]
-        if word[0].isascii() and any(char.isascii() and char.isalpha() for char in edges):
-            continue
-        for quantity in _read(document, by_word[word[0]], start, end):
-            found.setdefault(quantity.start, quantity)
-    return _under_headings(document, [*found.values(), *_addresses(document, found)])
+    for word, metric in _by_word(metrics):
+        start = lower.find(word)
+        while start >= 0:
+            end = start + len(word)
+            edges = text[max(start - 1, 0) : start] + text[end : end + 1] if word.isascii() else ""
+            if not _LETTER.search(edges) and _DIGIT.search(text, max(start - 40, 0), end + 40):
+                for quantity in _read(document, metric, start, end):
+                    found.setdefault(quantity.start, quantity)
+            start = lower.find(word, end)
+    found = {
+        quantity.start: quantity
+        for quantity in _under_headings(document, [found[at] for at in sorted(found)])
+    }
+    return [*found.values(), *_addresses(document, found)]
 
 
 def _read(document: Document, metric: Metric, start: int, end: int) -> Iterator[Quantity]:
@@ -105,8 +120,7 @@ def _read(document: Document, metric: Metric, start: int, end: int) -> Iterator[
     kind = match["kind"] if match else ""
     if match and (
         say.A_DIFFERENCE.search(f"{kind} ")
-        or not _words(kind)
-        and kind.strip() in ("of", "for", "in", "to", "and", "with", "on")
+        or (not _words(kind) and kind.strip() in ("of", "for", "in", "to", "and", "with", "on"))
     ):
         match = None
     if match:
@@ -142,11 +156,9 @@ def _read(document: Document, metric: Metric, start: int, end: int) -> Iterator[
     ):
         return
     if (
-        say.A_DIFFERENCE.search(before)
-        and metric.shape == COUNT
+        (say.A_DIFFERENCE.search(before) and metric.shape == COUNT)
         or say.PARTIAL.match(after)
-        or say.HAS_CHANGED.match(after)
-        and any(map(str.isdigit, after[:8]))
+        or (say.HAS_CHANGED.match(after) and any(map(str.isdigit, after[:8])))
     ):
         return
     if word in ("passed", "passing") and not (
@@ -169,13 +181,9 @@ def _read(document: Document, metric: Metric, start: int, end: int) -> Iterator[
     version = tuple(map(int, value.split("."))) if metric.shape == VERSION else ()
     if metric.shape == PORT and (not subject or int(value) > 65535):
         return
-    topic = (
-        ""
-        if explicit and not document.derive(_topic).endswith("/") or (subject and metric.grows)
-        else document.derive(_topic)
-    )
+    topic = document.derive(_topic)
     bounds = (0.0, 0.0) if version else _bounds(match, metric)
-    mood = records.RECORD if day else standing.mood
+    mood = records.RECORD if day or records.is_account(document, low, high) else standing.mood
     yield Quantity(
         metric, subject, topic, match["value"], *match.span("value"), *bounds, version, mood, day, explicit
     )

@@ -18,7 +18,7 @@ RECORD_FILE = regex(
     r"|(?:^|[/_.-])(?:change_?-?log|decision_?-?log|history|completed?|done|post-?mortem|retrospective|archived?)\.\w+$"
     r"|(?:^|[/_-])(?:session|sprint|milestone)[_-]?\d[^/]*$"
 )
-PLAN_FILE = regex(r"(?:^|[_.-])(?:plans?|roadmap|proposal|ideas|template|examples?|research)(?:[_.-])")
+PLAN_FILE = regex(r"(?:^|[/_.-])(?:plans?|roadmap|proposal|ideas|template|examples?|research)[/_.-]")
 
 # Headings
 CURRENT = _say(words("current(?:ly)?|as of|updated|verified|reviewed|since", "当前|目前|现状|截至|更新于"))
@@ -28,7 +28,7 @@ RECORD_TITLE = _say(
         r"|completed|done(?<!of done)(?<!when done)(?<!is done)|resolved|archived?(?= *$|\))|superseded|obsolete"
         r"|deprecated|removed|deleted|renamed|retired|post-?mortem|what (?:was|we) (?:done|did|built|changed)|what changed"
         r"|recent(?:ly)? (?:changes?|work|updates?|fix\w*|added|activity|accomplishments?)|changes made"
-        r"|files? (?:created|modified|changed|added|touched|moved)|(?:created|modified|changed) files"
+        r"|files? (?:created|modified|changed|updated|added|touched|moved)|(?:created|modified|changed) files"
         r"|(?:session|work|decision|progress|activity|update|migration) log|session \d+|previous(?:ly)?"
         r"|(?:old|former|original) (?:structure|layout|architecture|design|paths?|names?|approach)|^before(?= *$| *[(:])",
         "变更(?:记录|日志|历史)|更新(?:记录|日志|历史)|历史|已完成|已解决|已删除|已移除|已废弃|已弃用|归档|最近(?:的)?(?:变更|更改|修改)",
@@ -50,7 +50,9 @@ _MARKER = r"[\s>|]*(?:(?:[-*+]|\d+[.)])\s+)?"
 DATED_ENTRY = regex(
     _MARKER + r"[*_\[(]*(?:On )?(?:20\d\d[-/.年]\d\d?[-/.月]\d\d?|[A-Z][a-z]{2,8}\.? \d\d?, 20\d\d)"
 )
-DONE_MARK = regex(_MARKER + r"(?:\[[xX]\]|✅ *\**[A-Z][a-z]+ed\b)")
+DONE_MARK = regex(
+    _MARKER + r"(?:\[[xX]\]|`?(?=[a-f]*\d)[0-9a-f]{7,12}`?:? [-–—A-Za-z]|✅ *\**[A-Z][a-z]+ed\b)"
+)
 TO_DO = regex(_MARKER + r"(?:\[ \]|\**TODO\b)")
 RECORD_LEAD = _say(
     r"^(?:(?:the|these|following|files?|folders?|modules?|scripts?|paths?|we|were|was|have|been|also) )*"
@@ -84,7 +86,7 @@ GONE_BEFORE = _say(
         r"|lived (?:at|in|under)|no (?:longer|more)(?: use[sd]?| ha(?:s|ve)| exists?| in| at| under| need)?|no|instead of|rather than"
         r"|(?:don't|do not|never) (?:re-?create|restore|bring back|re-?add|resurrect|reintroduce|look for)"
         r"|not(?<!does not)(?<!do not)|non-?existent|missing|stale|resurrected"
-        rf"|(?:{_REMOVED}|extracted|ported|copied|lifted|forked|promoted|hoisted|carried over)(?: [\w§]+){{0,3}}? (?:from|out of)(?<![dp]ed § from)",
+        rf"|(?:{_REMOVED}|rename|move|extracted|ported|copied|lifted|forked|promoted|hoisted|carried over)(?: [\w§]+){{0,3}}? (?:from|out of)(?<![dp]ed § from)",
         "(?:删除|删掉|移除|去掉|废弃|弃用|取代|替代|重命名|不再使用|不再需要|没有)了?|旧的?|原来的|原先的|之前的|以前的|曾经?(?:在|是|位于)|原为|原名",
     )
     + _UP_TO_NAME
@@ -96,7 +98,7 @@ GONE_AFTER = _say(
     r"|[:：(（—–|,-]+ ?(?:[❌✅⚠️🗑]+ ?)?(?:(?:now|since|was|is|file|both|all|already|later|this|it|has|been) )*)"
     rf"(?:(?:{_REMOVED})(?! (?:the|an?|its|all|§|\w+s|\w+ (?:from|with))(?![a-z]))|gone|obsolete|dead|missing|defunct|went away|became"
     r"|no longer (?:exists?|present|there|used|in use|needed|tracked)|(?:does|do|did)(?: not|n't) exist|never existed|not found|no more)(?![a-z])"
-    r"|(?:-+>|→|=>|⇒|➜) ?§|used to |\(now §|\(old\)"
+    r"|(?:\w+ ){0,2}previously |(?:[§\w]+ )?(?:was|were) (?:also|the|an?|our|only|where|once) |(?:-+>|→|=>|⇒|➜) ?§|used to |\(now §|\(old\)"
     r"|[,，:：(（]? ?(?:文件|目录|脚本|模块)?(?:都|均)?(?:已经?|被|已被)(?:删除|删掉|移除|废弃|弃用|重命名|改名|更名|迁移|移动|移至|移到|合并|归档|取代|替代)"
     r"|[,，]? ?(?:已经?)?(?:不再(?:使用|存在)|不存在|删除了|删掉了|改名为|重命名为|迁移到|移动到|移到了)|已?被.{1,20}(?:取代|替代))"
 )
@@ -125,3 +127,18 @@ TENTATIVE_BEFORE = _say(
 TENTATIVE_AFTER = _say(
     r"[(（:—–-]+ ?(?:new|generated|created|todo|planned|future|example)(?![a-z])|(?:will|would) "
 )
+ANY_OF_THAT_NAME = _say(words("each|every|any|an?|per|their|its own") + r"(?: [\w'-]+)? $")
+
+# An account of something that happened. Its paths may be worth updating, but not worth stopping a commit.
+_ACCOUNT = (
+    "evidence|incidents?|timeline|root cause|origin|discovered|feedback|test results|what happened|applied in"
+    r"|real-world examples?|(?:iteration|attempt|round) \d+|session reference"
+)
+ACCOUNT_TITLE = _say(words(_ACCOUNT, "经过|事故|复盘|根因"))
+ACCOUNT_SENTENCE = _say(
+    rf"(?:\w+ )?(?:{_ACCOUNT}|validation|source)[:：]"
+    r"|(?:(?:we|i) )?(?:added|created|fixed|updated|validated|verified|tested|accepted|ran|wrote|found|reviewed|shipped|implemented"
+    r"|refactored|edited|changed) (?!in |by |at |with |from |under |via |§ is )"
+    r"|(?:in )?(?:pr|issue|session|commit) #?\d+\W"
+)
+ACCOUNT_DATE = regex(r"(?im)^[-* ]{0,4}(?:date|session|日期)\**[:：][^\n]{0,30}20\d\d")

@@ -6,6 +6,7 @@ only when the thing that they name was there when they were written.
 
 from bisect import bisect_right
 from datetime import date
+from functools import cache
 from typing import NamedTuple
 
 from memory_hooks.memory import record_words as say
@@ -40,37 +41,37 @@ def of_file(document: Document) -> Standing:
         return Standing(RECORD, day)
     if say.RECORD_FILE.search(document.path.lower()):
         return Standing(RECORD)
-    return Standing(TENTATIVE if say.PLAN_FILE.search(document.name.lower()) else CLAIM)
+    return Standing(TENTATIVE if say.PLAN_FILE.search(document.path.lower()) else CLAIM)
 
 
+@cache
 def _of_title(title: str, level: int) -> Standing:
     day = date_in(title)
     if say.CURRENT.search(title):
         return Standing()
     if day:
         return Standing(RECORD, day)
-    title = _NAMED.sub("§", title[:_REACH])
+    title = _NAMED.sub("§", title)
     if say.RECORD_TITLE.search(title) or (level > 1 and say.PLAN_TITLE.search(title)):
         return Standing(RECORD)
     return Standing(TENTATIVE if say.EXAMPLE_TITLE.search(title) else CLAIM)
 
 
-def _sections(document: Document) -> list[Section]:
-    sections = [Section(0, document.derive(of_file), ())]
-    above = [(0, sections[0])]
+def _outline(document: Document) -> list[tuple[int, tuple[Span, ...]]]:
+    """Where each section starts, with its own heading, last, and those above it."""
+    outline: list[tuple[int, tuple[Span, ...]]] = [(0, ())]
     for heading in document.markdown.headings:
-        while above[-1][0] >= heading.level:
-            above.pop()
-        parent, own = above[-1][1], _of_title(heading.text, heading.level)
-        standing = Standing(max(own.mood, parent.standing.mood), own.day or parent.standing.day)
-        sections.append(Section(heading.start, standing, (*parent.titles, heading.text)))
-        above.append((heading.level, sections[-1]))
-    return sections
+        outline.append((heading.start, (*(h for h in outline[-1][1] if h.level < heading.level), heading)))
+    return outline
 
 
 def section_at(document: Document, at: int) -> Section:
-    sections = document.derive(_sections)
-    return sections[bisect_right(sections, at, key=lambda section: section.start) - 1]
+    outline = document.derive(_outline)
+    start, headings = outline[bisect_right(outline, at, key=lambda section: section[0]) - 1]
+    titles = tuple(heading.text[:_REACH] for heading in headings)
+    standings = [document.derive(of_file), *map(_of_title, titles, (heading.level for heading in headings))]
+    day = next((standing.day for standing in reversed(standings) if standing.day), None)
+    return Section(start, Standing(max(standing.mood for standing in standings), day), titles)
 
 
 def is_record(document: Document) -> bool:
@@ -105,7 +106,7 @@ def setting(document: Document, at: int) -> Standing:
 def labels(document: Document, at: int) -> list[str]:
     """What a place stands under, nearest first: the leads of its list or table, then its heading."""
     leads = (_ITEM_MARK.sub("", lead) for lead in _leads(document, at) if len(lead) < 80)
-    return [*leads, *(title[:_REACH] for title in section_at(document, at).titles[-1:])]
+    return [*leads, *section_at(document, at).titles[-1:]]
 
 
 def _leads(document: Document, at: int) -> list[str]:
@@ -179,3 +180,21 @@ def mood(document: Document, start: int, end: int) -> int:
         if say.TENTATIVE_BEFORE.search(before[-120:]) or say.TENTATIVE_AFTER.match(after)
         else around
     )
+
+
+def is_account(document: Document, start: int, end: int) -> bool:
+    """Whether a claim is made in passing, in the story of something that happened."""
+    titles = section_at(document, start).titles
+    before, _ = sentence(document, start, end)
+    opening = _ITEM_MARK.sub("", document.line_at(start)[:_REACH]).replace("*", "")
+    return bool(
+        any(say.ACCOUNT_TITLE.search(title) for title in titles[1:] or titles)
+        or say.ACCOUNT_SENTENCE.match(before + "§ ")
+        or (":" in opening[:24] and say.ACCOUNT_SENTENCE.match(opening.partition(":")[0] + ":"))
+        or say.ACCOUNT_DATE.search(document.text, 0, 400)
+    )
+
+
+def is_generic(document: Document, start: int, end: int) -> bool:
+    """ "Each package has an `index.ts`" speaks of no one file."""
+    return bool(say.ANY_OF_THAT_NAME.search(sentence(document, start, end)[0] + " "))

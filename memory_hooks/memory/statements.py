@@ -7,22 +7,26 @@ from memory_hooks.memory.document import Document
 from memory_hooks.patterns import regex
 from memory_hooks.repo.constants import NAME
 
+# Each pattern starts with a fixed character or a digit, which the matcher can skip ahead to.
 _NUMBER = regex(
-    r"(?<![\d.,/#_-])(?:(?<=[vV])|(?<![A-Za-z]))\d{1,4}(?:\.\d{1,4}){0,3}(?:\.x|\+(?!\d))?(?![A-Za-z0-9%/_]|[.,:–-]\d)"
+    r"[0-9](?<=[ (（@=^~≥vV`*|本号为是:：][0-9])[0-9]{0,3}+(?:\.[0-9]{1,4}+){0,3}+(?:\.x|\+(?!\d))?(?![A-Za-z0-9%/_]|[.,:–-]\d)"
 )
 _NAME_BEFORE = regex(
     r"(?<![A-Za-z0-9_/.@-])(?P<name>(?:(?:[Cc]urrent|[Ll]atest|App|Project|Package|Tailwind|React) )?[A-Za-z@][A-Za-z0-9_./@-]{0,40}?|(?:当前|最新|目前)?版本号?)"
     r"(?P<link>[*`]{0,3}(?: [Vv]ersion| ?版本)?[*`]{0,3}(?:[:：][*]{0,2} ?| ?\| ?| is | ?[(（]| ?[为是] ?| |@|(?===|>=)|(?<=[本号]))[*`]{0,3}(?:[vV^~]|[>=]= ?|≥ ?)?)$"
 )
 _COMMON = frozenset(
-    """a adr all and are at by day every for from has in is issue item last level line lines of on only option or over part
-    pattern phase pr priority round rule score section session step task than the tier to top total week with""".split()
+    """a adr all and are at by day every for from has in issue item last level line lines of on only option or over part
+    pattern phase pr priority round rule score section session step task than the tier to top total week with""".split()  # noqa: SIM905
 )
-_CONSTANT = regex(
-    rf"(?<![A-Za-z0-9_$-])(?P<name>{NAME})[`*]{{0,3}}(?: constant)?"
+_VALUE = (
+    r"[`*]{0,3}(?: constant)?"
     r"(?P<link> ?= ?|[:：]\*{0,2} | (?:is|equals)(?: set to| currently| now)? | \((?:currently |= ?)?| \| | ?(?:的值)?[为是] ?)[`*]{0,3}"
     r"""(?P<value>-?\d{1,3}(?:[,_]\d{3}){1,4}(?!\d)|-?\d{1,15}(?:\.\d{1,9})?|"[^"\n]{1,80}"|'[^'\n]{1,80}'|[Tt]rue|[Ff]alse)(?![A-Za-z0-9_%]|[.,:/–-]\d)"""
 )
+_IN_CODE = regex(rf"`(?:\w{{1,40}}+\.){{0,3}}(?P<name>{NAME}){_VALUE}")
+_SNAKE = regex(rf"(?P<name>_(?<=[A-Z0-9]_)[A-Z0-9_]{{1,80}}+){_VALUE}")
+_SNAKE_START = regex(r"(?<![A-Za-z0-9_$-])_?[A-Z][A-Z0-9]{0,40}+$")
 
 
 class Statement(NamedTuple):
@@ -44,14 +48,11 @@ def _versions(text: str) -> Iterator[Statement]:
     for number in _NUMBER.finditer(text):
         at = number.start()
         lead = text[max(at - 60, 0) : at].rpartition("\n")[2]
-        last = lead.rsplit(None, 1)[-1:]
-        if (
-            not last
-            or (last[0].lower() in _COMMON and last[0] != "is")
-            or not any(map(str.isalpha, lead[-12:]))
-        ):
+        word = lead.rstrip(" (（=^~≥`*|:：").rpartition(" ")[2].lstrip("*`")
+        if not word[-1:].isalpha() and word[-1:] != "@" or word.lower() in _COMMON:
             continue
-        if match := _NAME_BEFORE.search(lead, max(len(lead) - sum(map(len, lead.split()[-4:])) - 4, 0)):
+        window = lead[max(lead.rfind(word) - (24 if word in ("is", "v") or "ersion" in word else 10), 0) :]
+        if match := _NAME_BEFORE.search(lead, len(lead) - len(window)):
             start = at - len(lead) + match.start()
             yield Statement(
                 "version",
@@ -65,7 +66,18 @@ def _versions(text: str) -> Iterator[Statement]:
 
 
 def _constants(text: str) -> Iterator[Statement]:
-    for match in _CONSTANT.finditer(text):
-        name, start = match["name"], match.start()
-        if "_" in name or text[max(start - 1, 0)] in "`.":  # any other word has to be marked as code
-            yield Statement("constant", name, match["link"], match["value"], match[0], start, match.end())
+    """`SNAKE_CASE` counts anywhere. Any other name has to be marked as code."""
+    matches = {match.end(): (match.start("name"), match) for match in _IN_CODE.finditer(text)}
+    for match in _SNAKE.finditer(text):
+        if head := _SNAKE_START.search(text, max(match.start() - 42, 0), match.start()):
+            matches[match.end()] = head.start(), match
+    for end, (start, match) in sorted(matches.items()):
+        yield Statement(
+            "constant",
+            text[start : match.end("name")],
+            match["link"],
+            match["value"],
+            text[start:end],
+            start,
+            end,
+        )

@@ -83,7 +83,7 @@ def unmarked(document: Document, explicit: list[Reference]) -> Iterator[Referenc
     skipped = _merged([*taken, *((span.start, span.end) for span in markdown.comments)])
     for match in _TOKEN.finditer(text, markdown.body):
         path = match["path"]
-        if path and len(path) < 400 and not (skipped and covering(skipped, match.start())):
+        if path and len(path) < 400 and (not skipped or covering(skipped, match.start()) is None):
             yield from _paths(document, match)
 
 

@@ -1,11 +1,13 @@
 """git's raw diff format: which files differ between two states."""
 
+import contextlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memory_hooks.repo.git import RAW, Git, GitError, composed, to_text
 
 LINK, SUBMODULE = "120000", "160000"
+RENAMES = ("-M", "--no-rename-empty")  # two empty files are alike, and prove nothing
 
 
 class Delta(NamedTuple):
@@ -46,14 +48,11 @@ def parse(output: bytes, prefix: str) -> Iterator[Delta | str]:
 def compare(git: Git, *sides: str) -> list[Delta]:
     """`git diff` under the root, with renames. Where contents are not at hand, only with exact ones."""
 
-    def attempt(renames: str) -> list[Delta]:
-        output = git.run("diff", *RAW, renames, "--no-rename-empty", *sides, "--", *git.whole_root)
+    def attempt(*renames: str) -> list[Delta]:
+        output = git.run("diff", *RAW, *renames, *sides, "--", *git.whole_root)
         return [delta for delta in parse(output, git.prefix) if isinstance(delta, Delta)]
 
-    try:
-        return attempt("-M")
-    except GitError:
-        try:
-            return attempt("-M100%")
-        except GitError:
-            return attempt("--no-renames")
+    for renames in (RENAMES, (*RENAMES, "-M100%")):
+        with contextlib.suppress(GitError):
+            return attempt(*renames)
+    return attempt("--no-renames")

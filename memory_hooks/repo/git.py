@@ -146,7 +146,7 @@ class Git:
         waiting = [name.replace("\n", "\0").encode("utf-8", "surrogateescape") + b"\n" for name in names]
         done = 0
         while done < len(waiting):
-            batch, size = [], 0
+            batch, size = list[bytes](), 0
             for request in waiting[done : done + 100]:
                 size += len(request)
                 if batch and size > _PIPE_BYTES:

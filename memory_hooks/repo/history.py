@@ -18,6 +18,7 @@ class Fate(NamedTuple):
 
     revision: Revision
     now: str | None
+    member: str = ""  # for a folder, one of its last files
 
     @property
     def proof(self) -> str:
@@ -131,7 +132,9 @@ class History:
         left = [event.delta.old or "" for event in events if event.revision == revision]
         moves = ((renames.get(old, ""), old[len(path) :]) for old in left)
         homes = Counter(new.removesuffix(rest) for new, rest in moves if new.endswith(rest))
-        return Fate(revision, next((home for home, n in homes.most_common(1) if n * 2 > len(left)), None))
+        return Fate(
+            revision, next((home for home, n in homes.most_common(1) if n * 2 > len(left)), None), left[0]
+        )
 
     def once_ending_in(self, tail: str, committed: bool = True) -> Iterator[str]:
         """The paths, gone now, whose last parts were `tail`. Those just removed come first."""
@@ -209,7 +212,7 @@ class History:
         return None
 
     def existed(self, commit: str, path: str) -> bool:
-        return bool(self.log) and next(self.log.git.objects([self._name(commit, path)])) is not None
+        return self.log is not None and next(self.log.git.objects([self._name(commit, path)])) is not None
 
     def text_at(self, commit: str, path: str) -> str:
         return self._blob(self._name(commit, path))

@@ -22,12 +22,13 @@ class Ignored:
         self._snapshot = snapshot
         self._prefix = snapshot.git.prefix if snapshot.git else ""
         self._rules = cache(self._read_rules)
+        self._matches = cache(self._match)
 
     def __contains__(self, path: str) -> bool:
         """Whether it is ignored, as a file or as a folder."""
         return self._matches(self._prefix + path) or self._matches(f"{self._prefix}{path}/")
 
-    def _matches(self, path: str) -> bool:
+    def _match(self, path: str) -> bool:
         for folder in ancestors(path.rstrip("/")):
             rest = path[len(folder) :].lstrip("/")
             # Compiling a pattern is slow, so only those whose fixed text is in the path are tried.

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from memory_hooks.repo.diff import Delta, compare, parse
+from memory_hooks.repo.diff import RENAMES, Delta, compare, parse
 from memory_hooks.repo.git import RAW, Git, GitError
 from memory_hooks.repo.snapshot import ancestors, basename
 
 _SINGLE_READS = 4
-_LOG = ("log", *RAW, "--no-renames", "--full-history", "--date-order", "--format=%H %ct %at %s")
+_LOG = ("log", *RAW, "--full-history", "--date-order", "--format=%H %ct %at %s")
 
 
 class Revision(NamedTuple):
@@ -41,7 +41,9 @@ def read_events(output: bytes, git: Git) -> Iterator[Event]:
 
 def events_between(git: Git, base: str, tip: str) -> list[Event]:
     """What each commit of a range changed, newest first. For a merge, what it changed itself."""
-    return list(read_events(git.run(*_LOG, "-c", f"{base}..{tip}", "--", *git.whole_root), git))
+    return list(
+        read_events(git.run(*_LOG, "--no-renames", "-c", f"{base}..{tip}", "--", *git.whole_root), git)
+    )
 
 
 class Log:
@@ -53,7 +55,7 @@ class Log:
         self._single: dict[str, list[Event]] = {}
         self._renames: dict[str, dict[str, str]] = {}
         self._reader: threading.Thread | None = None
-        self._output = b""
+        self._output, self._has_renames = b"", False
 
     @cached_property
     def boundary(self) -> set[str]:
@@ -63,17 +65,25 @@ class Log:
         linked = os.path.exists(os.path.join(self.git.folder, "commondir"))
         return set(self.git.listed("../../shallow" if linked else "shallow"))
 
+    def _plain(self, *pathspecs: str) -> bytes:
+        try:
+            return self.git.run(*_LOG, "--no-renames", *self._tips, "--", *pathspecs)
+        except GitError as error:
+            self.failure = str(error)
+            return b""
+
     def read_ahead(self) -> None:
         """Start reading the whole log beside the caller's own work."""
         if self._reader is None:
-            process = self.git.start(*_LOG, *self._tips, "--", *self.git.whole_root)
+            process = self.git.start(*_LOG, *RENAMES, *self._tips, "--", *self.git.whole_root)
 
             def wait() -> None:
                 with contextlib.suppress(OSError, ValueError):  # the run ended first and closed the pipe
                     try:
                         self._output = self.git.finish(process)
-                    except GitError as error:
-                        self.failure = str(error)
+                        self._has_renames = True
+                    except GitError:  # finding renames takes contents, which a partial clone lacks
+                        self._output = self._plain(*self.git.whole_root)
 
             self._reader = threading.Thread(target=wait, daemon=True)
             self._reader.start()
@@ -84,7 +94,14 @@ class Log:
         assert self._reader
         self._reader.join()
         output, self._output = self._output, b""
-        return list(read_events(output, self.git))
+        events = []
+        for revision, delta in read_events(output, self.git):
+            if delta.old and delta.new and delta.old != delta.new:
+                self._renames.setdefault(revision.id, {})[delta.old] = delta.new
+                events.append(Event(revision, delta._replace(new=None)))
+                delta = delta._replace(old=None)
+            events.append(Event(revision, delta))
+        return events
 
     @cached_property
     def _by_path(self) -> dict[str, list[Event]]:
@@ -116,10 +133,7 @@ class Log:
         # A name outside ASCII may be stored in another Unicode form, which a pathspec would miss.
         if self._reader or len(self._single) >= _SINGLE_READS or not (path.isascii() and path.isprintable()):
             return self._by_path.get(path, [])
-        try:
-            output = self.git.run(*_LOG, *self._tips, "--", self.git.pathspec(path))
-        except GitError as error:
-            self.failure, output = str(error), b""
+        output = self._plain(self.git.pathspec(path))
         self._single[path] = [e for e in read_events(output, self.git) if e.delta.new in (None, path)]
         return self._single[path]
 
@@ -129,6 +143,8 @@ class Log:
 
     def renames(self, commit: str) -> dict[str, str]:
         """Old path to new path."""
+        if self._reader and self._whole and self._has_renames:
+            return self._renames.get(commit, {})
         if commit not in self._renames:
             deltas: list[Delta] = []
             if not self._reader or commit in self._deleting:

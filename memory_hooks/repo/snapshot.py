@@ -1,6 +1,8 @@
 """The files under the root as they are in one state, and the two states that git stores."""
 
+import contextlib
 import posixpath
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -11,6 +13,7 @@ from memory_hooks.repo.diff import LINK, SUBMODULE, Delta, compare
 from memory_hooks.repo.git import MAX_FILE_BYTES, Git, GitError, composed, to_text
 
 NEVER_ENTERED = frozenset({".git", "node_modules", "vendor", ".venv", "venv", "site-packages", ".tox"})
+_FEW_FILES = 50  # read sooner than git could start
 TOO_LARGE = f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB"
 
 
@@ -146,22 +149,27 @@ class Snapshot(ABC):
         assert self.git
         return compare(self.git, base, *self.sides)
 
-    def holding(self, names: Sequence[str], suffixes: tuple[str, ...]) -> list[str]:
-        """The files of some types that may hold one of the names, which are made of word characters."""
-        candidates = [p for p in self.files if p.endswith(suffixes) and not self.is_foreign(p)]
-        if self.git and len(candidates) > 50 and len(names) < 500:
-            options = ("-l", "-z", "-a", "-E", "--no-color", "-e", "|".join(names))
-            types = (f"{self.git.prefix}*{suffix}" for suffix in suffixes)
-            try:
-                found = self.git.run(
+    def grep(self, pattern: str, suffixes: tuple[str, ...]) -> dict[str, list[str]]:
+        """The lines that match, by file, in files of some types."""
+        candidates = [path for path in self.files if path.endswith(suffixes) and not self.is_foreign(path)]
+        found: dict[str, list[str]] = {}
+        if self.git and len(candidates) > _FEW_FILES and len(pattern) < 20_000:
+            options = ("-z", "-a", "-P", "--no-color", "--no-line-number", "--no-column", "-e", pattern)
+            types = [f"{self.git.prefix}*{suffix}" for suffix in suffixes]
+            lead = (f"{self.commit}:" if self.sides == (self.commit,) else "") + self.git.prefix
+            # Not every git has Perl patterns, and not every clone has every file.
+            with contextlib.suppress(GitError):
+                output = self.git.run(
                     "grep", *options, *(self.sides or ["--untracked"]), "--", *types, accept=(0, 1)
                 )
-            except GitError:
-                return candidates
-            lead = (f"{self.commit}:" if self.sides == (self.commit,) else "") + self.git.prefix
-            hits = {composed(path.removeprefix(lead)) for path in to_text(found).split("\0")}
-            return [path for path in candidates if path in hits]
-        return candidates
+                for path, _, line in (row.partition("\0") for row in to_text(output).split("\n")):
+                    found.setdefault(composed(path.removeprefix(lead)), []).append(line)
+                return {path: found[path] for path in candidates if path in found}
+        for path, data in zip(candidates, self.read_all(candidates), strict=True):
+            text = lenient(data) if isinstance(data, bytes) else ""
+            if re.search(pattern, text):
+                found[path] = [line for line in text.split("\n") if re.search(pattern, line)]
+        return found
 
 
 def listing(git: Git, *command: str) -> dict[str, str]:

@@ -26,7 +26,7 @@ _NOT_A_TYPE = r"(?!(?:return|new|else|throw|await|yield|case|goto|in|is|as|do|de
 # A name after a type: a function, a method, a field, a property or a variable.
 _TYPED = rf"(?:(?<![\w.$]){_NOT_A_TYPE}\w++|(?<![=\-\s])>|\])\??(?:\s++|\s*+[*&]{{1,3}}(?<!&&)\s*+)(?:\w++{_GENERICS}::)*+~?{_ID}{_GENERICS}\s*+(?:[(;,\[{{]|=(?!=))"
 _WITH_BODY = (
-    rf"(?<![.\w$]){_ID}\??{_GENERICS}\s*+{_PARAMETERS}\s*+(?:\{{|:[^;\n]|const\b|noexcept\b|throws\b)"
+    rf"(?<![.\w$]){_ID}\??{_GENERICS}\s*+{_PARAMETERS}(?::[^;\n]|\s*+(?:\{{|const\b|noexcept\b|throws\b))"
 )
 _MEMBERS = r"\benum\b[^{};]{0,200}+\{([^{}]{0,20000}+)"
 
@@ -81,6 +81,14 @@ _WORD = regex(r"[\w$]+")
 _SEPARATOR = regex(r"::|->|[.#\\]")
 _DECORATION = regex(r"(?<=\w)(?:\(.*\)|<.*>|\[.*\]|[?!=])$|^[(*$]+|\)(?=\.)")
 
+_NOT_THE_PRODUCT = regex(
+    r"(?i)(?:^|/)(?:tests?|testdata|__tests__|spec|fixtures?|examples?|samples?|templates?|third_party)/|(?:^|/)test_|[_.](?:test|spec)\."
+)
+
+
+def is_test_or_sample(path: str) -> bool:
+    return bool(_NOT_THE_PRODUCT.search(path))
+
 
 def _language(path: str) -> Language | None:
     return _BY_SUFFIX.get("." + path.rpartition(".")[2].lower())
@@ -121,6 +129,14 @@ def defines(path: str, text: str, symbol: str) -> bool | None:
         return None
     symbol = _DECORATION.sub("", symbol.strip()[:300])
     *owners, name = parts = [part for part in _SEPARATOR.split(symbol) if part] or [""]
+    if name not in text and not language.any_case:
+        return False
+    if ".py" in language.suffixes and not owners:  # parsing is slow, so only a possible assignment is parsed
+        code, word = code_of(path, text), re.escape(name)
+        if re.search(rf"(?:def|class|type) +{word}\b", code):
+            return True
+        if not re.search(rf"{word}\b[\w ,)\]]*[=:]", code):
+            return False
     if ".py" in language.suffixes and (outline := _python_outline(text)) is not None:
         dotted = "." + ".".join(parts[1:] if owners and f"/{owners[0]}.py" in f"/{path}" else parts)
         return any(qualified.endswith(dotted) for qualified in outline)
@@ -157,7 +173,25 @@ def _python_outline(text: str) -> frozenset[str] | None:
             outline.add(f"{owner}.{node.id}")
         elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
             outline.add(f"{owner.rpartition('.')[0]}.{node.attr}")
-        waiting += [(child, owner) for child in ast.iter_child_nodes(node)]
+        fields = (
+            "body",
+            "orelse",
+            "finalbody",
+            "handlers",
+            "cases",
+            "targets",
+            "target",
+            "elts",
+            "name",
+            "items",
+            "optional_vars",
+        )
+        for value in (getattr(node, field, None) for field in fields):
+            waiting += [
+                (child, owner)
+                for child in (value if isinstance(value, list) else [value])
+                if isinstance(child, ast.AST)
+            ]
     for heir, base in reversed(bases):
         outline |= {f"{heir}.{name.removeprefix(base)}" for name in outline if name.startswith(base)}
     return frozenset(outline)

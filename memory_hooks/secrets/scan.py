@@ -15,6 +15,7 @@ _RUN = bytes(
 _SHORTEST = b"\1" * 16
 _UNWORDLIKE = regex(r"[A-Z]{2}|[0-9][A-Za-z]|[A-Za-z][0-9]|[a-z][A-Z].?[A-Z]")
 _ROWS = [(row, row.hints.split(), regex(row.pattern)) for row in FORMATS]
+_HINTS = [(hint, index) for index, (_, hints, _) in enumerate(_ROWS) for hint in hints]
 _ESCAPE = regex(r"(?:\\[nrt]|%[0-9A-F]{2}|\\u[0-9a-f]{4})$")
 _PEM = regex(
     r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:\\[nr]|[\s>\"',])++(?:[\w-]{1,20}: [^\n\\]{0,80}+)?)*+"
@@ -52,8 +53,11 @@ def _private_keys(text: str) -> Iterator[Secret]:
 
 
 def _tokens(text: str) -> Iterator[Secret]:
-    for offset, window in _windows(text):
-        for row, hints, pattern in _ROWS:
+    windows = list(_windows(text))
+    joined = "\n".join(window for _, window in windows)
+    rows = {index for hint, index in _HINTS if hint in joined} if windows else ()
+    for offset, window in windows:
+        for row, hints, pattern in map(_ROWS.__getitem__, sorted(rows)):
             if any(hint in window for hint in hints):
                 for match in pattern.finditer(window):
                     if _is_token(row, match):

@@ -7,7 +7,7 @@ from memory_hooks.patterns import regex
 
 _STAND_IN = regex(
     r"example|placeholder|redacted|change_?-?me|dummy|xxxx|\*\*\*|\.\.\.|…|•|not_?-?a?_?-?real"
-    r"|(?<![a-z])(?:your|fake|sample|insert|replace|todo|here)[_-]|[_-]here\b|^your[a-z]|^<|^\{|^\[.*\]$",
+    r"|(?<![a-z])(?:your|fake|sample|insert|replace|todo|here)[_-]|[_-]here\b|^your[a-z]|^<|^\{|^\[.*\]$|\[a-z|0-9\]|\{\d+,?\d*\}",
     re.IGNORECASE,
 )
 _REFERENCE = regex(
@@ -31,6 +31,7 @@ _ORDINARY = regex(
     r"|based|less|only|auth|generated|random|auto|name|api|access|client|123(?:4(?:56?)?)?|[-_ !.])++",
     re.IGNORECASE,
 )
+_KEY = regex(r"[A-Za-z0-9_+/=.~:%-]{16,}")
 _WORDS = regex(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
 _PHRASE = regex(r"[A-Za-z]{3,}\d?(?:[-_.][A-Za-z]{3,}\d?){3,}")
 _GLUE = regex(r"(?<![a-z])(?:the|and|for|from|with|not|stored|see|per|file|vault|secret|password)(?![a-z])")
@@ -57,7 +58,7 @@ def is_random(value: str) -> bool:
 
 def is_key(value: str) -> bool:
     """For what follows a word such as "token" or "API key"."""
-    plain = len(value) >= 16 and value.isascii() and not is_stand_in(value)
+    plain = bool(_KEY.fullmatch(value)) and not is_stand_in(value)
     return plain and is_random(value) and not _REFERENCE.search(value)
 
 

@@ -227,7 +227,7 @@ def _in_columns(text: str, lower: str) -> Iterator[Secret]:
                 if (
                     column.lastindex
                     and is_password(value, False)
-                    and (_is_mixed(value) or "pass" != column[1])
+                    and (_is_mixed(value) or column[1] != "pass")
                 ):
                     yield Secret(start, start + len(value), "PASSWORD", "password", start)
                 elif is_key(value):

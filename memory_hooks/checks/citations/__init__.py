@@ -29,8 +29,9 @@ _JUDGES: dict[str, Callable[[Case], Verdict | None]] = {
 
 
 def check(workspace: Workspace, scope: Scope) -> Iterator[Verdict]:
-    for document in scope.documents:
-        for reference in scope.pick(document, references, _identity):
+    # All parsing comes first, while git is still reading the log.
+    for document, picked in [(d, scope.pick(d, references, _identity)) for d in scope.documents]:
+        for reference in picked:
             if verdict := _JUDGES[reference.kind](Case(workspace, document, reference)):
                 yield verdict
 

@@ -1,14 +1,16 @@
 """One reference before its judge, and the verdicts that it can get."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 from typing import Any
 
 from memory_hooks.errors import nearest
 from memory_hooks.finding import BROKEN, HISTORICAL, STALE, UNVERIFIED, VALID, Edit, Related, Verdict
+from memory_hooks.memory import records
 from memory_hooks.memory.document import Document
 from memory_hooks.memory.marked import Reference
 from memory_hooks.repo.history import Fate
-from memory_hooks.repo.snapshot import ancestors, basename, join
+from memory_hooks.repo.snapshot import ancestors, join
 from memory_hooks.workspace import Workspace
 
 RUN_FIX = "run `memory-hooks --fix`"
@@ -29,6 +31,12 @@ class Case:
     @cached_property
     def mood(self) -> int:
         return self.workspace.mood(self.document, self.reference.start, self.reference.end)
+
+    @property
+    def weight(self) -> str:
+        """The severity of an unmarked claim, where it is less than its rule's."""
+        told = records.is_account(self.document, self.reference.start, self.reference.end)
+        return "low" if told and not self.workspace.config.include_history else ""
 
     @property
     def is_new(self) -> bool:
@@ -75,7 +83,7 @@ class Case:
         message = message or f"`{self.reference.text}` does not exist"
         return self.fails(BROKEN, code, message, path, f"File not found: {path}", cause=path, **more)
 
-    def gone(self, code: str, path: str, fate: Fate, rewrite: str | None) -> Verdict:
+    def gone(self, code: str, path: str, fate: Fate, rewrite: str | None, severity: str = "") -> Verdict:
         """A target that git saw go. `rewrite` is what the reference should now say, if that is certain."""
         told = f"was moved to `{fate.now}`" if fate.now else "was deleted"
         near = None if fate.now else self.near_name(path)
@@ -87,6 +95,7 @@ class Case:
             path,
             f"File not found: {path}",
             proof=fate.proof,
+            severity=severity,
             suggestion=f"did you mean `{near}`? If not, {advice}" if near else advice,
             related=(Related(fate.now, None, "where it is now"),) if fate.now else (),
             edit=self.edit(rewrite) if rewrite else None,
@@ -105,23 +114,25 @@ class Case:
         return [path, *(folder for folder in ancestors(path) if folder not in self.snapshot.folders)][-1]
 
     def near_name(self, path: str) -> str | None:
+        return self.workspace.derive(_near_names)(path)
+
+
+def _near_names(workspace: Workspace) -> Callable[[str], str | None]:
+    snapshot = workspace.snapshot
+    by_lower_case = {path.lower(): path for path in (*sorted(snapshot.folders), *snapshot.files)}
+
+    @cache
+    def near_name(path: str) -> str | None:
         """The same path in another letter case, the only file of that name, or a slip's twin beside it."""
-        snapshot = self.snapshot
-        if same := self.workspace.derive(_by_lower_case).get(path.lower()):
+        if same := by_lower_case.get(path.lower()):
             return same
         folder, _, name = path.rpartition("/")
         if len(twins := snapshot.ending_in(name)) == 1 and "." in name:
             return twins[0]
         stem = name.rpartition(".")[0] or name
-        beside = snapshot.children.get(folder, ())
-        likely = [
-            other
-            for other in beside
-            if abs(len(other) - len(name)) < 5 and (other.startswith(stem[:3]) or stem[-3:] in other)
-        ]
-        close = nearest(name, likely[:50], 0.85) if likely else None
-        return close and join(folder, basename(close))
+        beside = (other for other in snapshot.children.get(folder, ()) if abs(len(other) - len(name)) < 5)
+        likely = [other for other in beside if other.startswith(stem[:3]) or stem[-3:] in other]
+        close = nearest(name, likely[:30], 0.85) if likely else None
+        return close and join(folder, close)
 
-
-def _by_lower_case(workspace: Workspace) -> dict[str, str]:
-    return {path.lower(): path for path in (*sorted(workspace.snapshot.folders), *workspace.snapshot.files)}
+    return near_name

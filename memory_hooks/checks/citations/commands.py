@@ -33,7 +33,7 @@ def judge(case: Case) -> Verdict | None:
     files = case.workspace.derive(_defined)[runner]
     if home := next((path for path, names in files.items() if accepts(names, name)), None):
         return case.valid(home, "Command exists")
-    if case.mood == RECORD or case.snapshot.find(name) is not None and runner == "package" and "." in name:
+    if case.mood == RECORD or (case.snapshot.find(name) is not None and runner == "package" and "." in name):
         return None
     if runner == "package" and not case.reference.text.startswith(
         "npm"

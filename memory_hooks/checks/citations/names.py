@@ -61,8 +61,7 @@ def judge_mem(case: Case) -> Verdict | None:
             return case.valid(found, _EXISTS)
     if (
         name.lower() in _STAND_INS
-        or name[0].isdigit()
-        and name[:-2].isdigit()
+        or (name[0].isdigit() and name[:-2].isdigit())
         or name.endswith(("-", "_", "/"))
     ):
         return None

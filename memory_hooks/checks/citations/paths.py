@@ -6,23 +6,26 @@ a path of this repository.
 
 import os
 import posixpath
+import re
 from itertools import islice
 
 from memory_hooks.checks.citations.case import Case
 from memory_hooks.checks.citations.lines import cited_lines, judge_lines, line_count, tail_after_move
 from memory_hooks.finding import Verdict
-from memory_hooks.memory.records import CLAIM, RECORD
+from memory_hooks.memory.records import CLAIM, RECORD, is_generic
 from memory_hooks.memory.unmarked import PATTERN, PROSE, SAMPLE, TREE
 from memory_hooks.patterns import regex
 from memory_hooks.repo.git import composed, to_system
 from memory_hooks.repo.history import Fate, describe
 from memory_hooks.repo.snapshot import ancestors, basename, join
-from memory_hooks.repo.symbols import SOURCE_SUFFIXES, defines
+from memory_hooks.repo.symbols import SOURCE_SUFFIXES, defines, is_test_or_sample
+from memory_hooks.workspace import Workspace
 
 _LOCAL = regex(r"~/|/(?:home|Users|root|etc|opt|var|usr|tmp|mnt|srv|Volumes|Applications|Library)/")
 _EXTENSION = regex(r"\.[a-z][a-z0-9]{0,7}$")
 _MEMBER = regex(r"(.*/[\w-]+)[./]([A-Za-z_]\w*)(?:\.\w+)*")
 _PRODUCT = regex(r"[A-Z][A-Za-z0-9]*\.js")
+_DATA = r"\.(?:jsonl?|ya?ml|toml|ini|conf|cfg|xml|csv|txt|db|log|env)"
 _MOST_VERSIONS = 200
 
 
@@ -206,8 +209,10 @@ def _absent(case: Case, mention: _Mention) -> Verdict | None:
     ):
         return case.unverified(why, (meant or folders)[0])
     if meant and (fate := history.fate(path := _nearest(case, meant))):
-        if not exact and _is_named_at_run_time(case, mention, path):
-            return case.unverified("Named by the code", path)
+        if fate.member and case.workspace.out_of_sight(fate.member):
+            return case.unverified("Ignored by git", path)
+        if not exact and _means_another_file(case, mention, path):
+            return case.unverified("Not one file of this repository", path)
         return _dead(case, mention, path, fate, certain=len(meant) == 1)
     if folders and case.mood == CLAIM and reference.type not in (SAMPLE, PATTERN) and not package:
         if looks_like_a_path or (reference.type != PROSE and case.near_name(folders[0])):
@@ -218,9 +223,12 @@ def _absent(case: Case, mention: _Mention) -> Verdict | None:
     return case.unverified("Not a path of this repository", places[0]) if looks_like_a_path else None
 
 
-def _is_named_at_run_time(case: Case, mention: _Mention, path: str) -> bool:
-    """A short name that git ignores now, or that only a fixture had, means the file that the product writes."""
-    if case.workspace.out_of_sight(mention.tail):
+def _means_another_file(case: Case, mention: _Mention, path: str) -> bool:
+    """A short name may be a kind of file, or one that the product reads or writes when it runs."""
+    name, workspace = mention.tail, case.workspace
+    if workspace.out_of_sight(name) or ("/" not in name and is_generic(case.document, *case.reference[1:3])):
+        return True
+    if "/" not in name and re.search(_DATA + "$", name) and name in workspace.derive(_quoted_data_files):
         return True
     samples = {
         "testdata",
@@ -235,6 +243,13 @@ def _is_named_at_run_time(case: Case, mention: _Mention, path: str) -> bool:
     return not samples.isdisjoint(path.removesuffix(mention.tail).split("/")) and not path.startswith(
         case.document.folder + "/"
     )
+
+
+def _quoted_data_files(workspace: Workspace) -> set[str]:
+    """The names of data files that the product's code has as strings."""
+    found = workspace.snapshot.grep(_DATA + "[\"']", SOURCE_SUFFIXES)
+    code = "\n".join(line for path, lines in found.items() if not is_test_or_sample(path) for line in lines)
+    return set(re.findall(r"[\"']([\w.-]{1,200}+)(?=[\"'])", code))
 
 
 def _dead(case: Case, mention: _Mention, path: str, fate: Fate, certain: bool = True) -> Verdict:
@@ -252,7 +267,7 @@ def _dead(case: Case, mention: _Mention, path: str, fate: Fate, certain: bool = 
         tail = tail_after_move(case, path, now, reference.tail)
         if new and tail is not None:
             rewrite = (new.replace("/", "\\") if "\\" in literal else new) + tail
-    return case.gone("DEAD-PATH", path, fate, rewrite)
+    return case.gone("DEAD-PATH", path, fate, rewrite, case.weight)
 
 
 def _rewritten(case: Case, mention: _Mention, path: str, now: str) -> str | None:
@@ -319,5 +334,6 @@ def _symbol(case: Case, path: str, name: str) -> Verdict | None:
                 proof=f"removed {describe(event.revision)}",
                 suggestion="name the present definition, or say that this one was removed",
                 key=f"{case.reference.path}::{name}",
+                severity=case.weight,
             )
     return None
