@@ -17,7 +17,7 @@ def check(
 ) -> list[Finding]:
     """What `memory-hooks check` finds, redacted, with suppressed findings marked. Raises `CannotRun`."""
     from memory_hooks.audit import Audit
-    from memory_hooks.project import Project
+    from memory_hooks.audit.project import Project
 
     with Project(None if root is None else fspath(root)) as project:
         outcome = Audit(project).run(*project.states(staged, since))

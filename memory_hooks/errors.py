@@ -35,3 +35,7 @@ def describe_crash(error: BaseException) -> str:
         trace = trace.tb_next
     cause = f" ({error.strerror})" if isinstance(error, OSError) and error.strerror else ""
     return f"{type(error).__name__}{cause}{place}; please report this"
+
+
+def explain(error: Exception) -> str:
+    return str(error) if isinstance(error, CannotRun) else f"internal error: {describe_crash(error)}"

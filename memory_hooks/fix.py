@@ -1,6 +1,5 @@
 """Applying the edits that findings carry. A file is replaced whole or not at all."""
 
-import contextlib
 import os
 import re
 from collections.abc import Iterable
@@ -10,7 +9,7 @@ from memory_hooks.encoding import LINE_END, Text, decode
 from memory_hooks.errors import Unreadable
 from memory_hooks.finding import Edit, Finding
 from memory_hooks.memory.document import Document
-from memory_hooks.repo.worktree import WorkTree
+from memory_hooks.repo.worktree import WorkTree, replace_file
 
 
 class Repair(NamedTuple):
@@ -70,23 +69,3 @@ def repairs(findings: Iterable[Finding], documents: dict[str, Document]) -> list
         if finding.fixable:
             by_path.setdefault(finding.path, []).append(finding)
     return [Repair(documents[path], found) for path, found in by_path.items()]
-
-
-def replace_file(location: str, data: bytes) -> None:
-    """Atomically, keeping the mode and the owner, and writing through a symbolic link."""
-    real = os.path.realpath(location)
-    draft = os.path.join(os.path.dirname(real), f".memory-hooks-{os.urandom(6).hex()}.tmp")
-    try:
-        with open(draft, "xb") as file:
-            with contextlib.suppress(FileNotFoundError):
-                facts = os.stat(real)
-                with contextlib.suppress(PermissionError, AttributeError):
-                    os.chown(draft, facts.st_uid, facts.st_gid)
-                os.chmod(draft, facts.st_mode & 0o7777)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, real)
-    finally:
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(draft)

@@ -28,6 +28,10 @@ def words(english: str, chinese: str = "") -> str:
     return rf"(?:(?<![a-zA-Z])(?:{english})(?![a-zA-Z]){'|' + chinese if chinese else ''})"
 
 
+def vocabulary(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def gitignore(lines: Iterable[str]) -> Callable[[str], bool | None]:
     """A test of a path: True if the lines match it, False if they except it, else None.
 

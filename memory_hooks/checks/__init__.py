@@ -1,1 +1,1 @@
-"""Claims against facts. A check never prints, exits or writes; `audit.py` says what one looks like."""
+"""Claims against facts. A check never prints, exits or writes; `audit` says what one looks like."""

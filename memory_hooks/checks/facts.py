@@ -8,7 +8,7 @@ from memory_hooks.memory import metrics, records
 from memory_hooks.memory.document import Document
 from memory_hooks.memory.markdown import covering
 from memory_hooks.memory.statements import Statement, statements
-from memory_hooks.patterns import regex, words
+from memory_hooks.patterns import regex, vocabulary, words
 from memory_hooks.repo import manifests
 from memory_hooks.repo.constants import Constant, Value, constants, literal
 from memory_hooks.repo.manifests import PROJECT, Declared, declared, parse_version, plain_name
@@ -30,55 +30,11 @@ _IN_PASSING = regex(
 )
 _BEHAVES = regex(r"(?:can(?:not|'t)?|may|does(?:n't)?|lacks|emits|errors|requires|needs|ships|supports?)\b")
 _SOURCE_FILE = regex(rf"[\w-]\.(?:{'|'.join(suffix[1:] for suffix in SOURCE_SUFFIXES if suffix != '.js')})\b")
-_ALSO_ENGLISH = frozenset(
-    [
-        "next",
-        "go",
-        "express",
-        "click",
-        "rich",
-        "requests",
-        "time",
-        "log",
-        "image",
-        "test",
-        "build",
-        "path",
-        "open",
-        "http",
-        "request",
-        "debug",
-        "yaml",
-        "json",
-        "url",
-        "uuid",
-        "process",
-        "color",
-        "table",
-        "text",
-        "form",
-        "motion",
-        "sharp",
-        "three",
-        "coverage",
-        "black",
-        "packaging",
-        "regex",
-        "config",
-        "base",
-        "core",
-        "client",
-        "server",
-        "cli",
-        "tools",
-        "sys",
-        "net",
-        "sync",
-        "term",
-        "api",
-        "app",
-    ]
-)
+_ALSO_ENGLISH = vocabulary("""
+    next go express click rich requests time log image test build path open http request debug yaml
+    json url uuid process color table text form motion sharp three coverage black packaging regex
+    config base core client server cli tools sys net sync term api app
+""")
 _UNIT = regex(
     r"[`*]* ?(?:[*×x+/-] ?\d|<<|(?:ms|s|secs?|seconds?|mins?|minutes?|h|hours?|days?|[KMG]i?B|k|秒|分钟|小时)(?![A-Za-z]))"
 )

@@ -10,7 +10,7 @@ from memory_hooks.repo.history import describe
 from memory_hooks.repo.log import events_between
 from memory_hooks.scope import Change, Scope
 from memory_hooks.secrets.written import Secret
-from memory_hooks.suppress import by_comment
+from memory_hooks.settings.suppress import by_comment
 from memory_hooks.workspace import Workspace
 
 

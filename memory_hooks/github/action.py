@@ -8,15 +8,14 @@ from collections.abc import Callable
 
 from memory_hooks import terminal
 from memory_hooks.audit import Audit
-from memory_hooks.cli import explain
-from memory_hooks.errors import CannotRun
+from memory_hooks.audit.outcome import CANNOT_RUN
+from memory_hooks.audit.review import Review, review
+from memory_hooks.cli.options import open_project, parse
+from memory_hooks.errors import CannotRun, explain
 from memory_hooks.github.api import Api
 from memory_hooks.github.comment import Comment
 from memory_hooks.github.event import Event, find_base, read_event
-from memory_hooks.options import open_project, parse
-from memory_hooks.outcome import CANNOT_RUN
 from memory_hooks.report import github, json, markdown, sarif, text
-from memory_hooks.review import Review, review
 from memory_hooks.rules import FAMILIES
 from memory_hooks.secrets.redact import Gate
 
@@ -90,7 +89,7 @@ def main() -> int:
         def body(size: int) -> str:
             return markdown.render(result, workspace, _blob_url(event), size)
     except Exception as error:
-        cause, code, create = explain(error, gate), CANNOT_RUN, True
+        cause, code, create = gate(explain(error)), CANNOT_RUN, True
         terminal.write(github.command("error", cause, title="memory-hooks could not finish"), utf8=True)
         report = json.dumps({"schema": 1, "errors": [cause]})
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from memory_hooks.errors import CannotRun
 from memory_hooks.patterns import regex
 from memory_hooks.repo.git import Git, GitError, to_text
-from memory_hooks.settings_files import parse_json, read_text
+from memory_hooks.settings.files import parse_json, read_text
 
 _COMMIT = regex(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")
 _FETCH_TIMEOUT_S, _MOST_COMMITS = 120, 500

@@ -84,7 +84,7 @@ def _spans(source: str) -> dict[str, list[Span]]:
         if "Text" in event or "End" in event:
             continue
         start, end = place["start"], place["end"]
-        tag = event["Start"] if "Start" in event else None
+        tag = event.get("Start")
         if tag is None:
             if "Code" in event:
                 found["code"].append(Span(start, end))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memory_hooks.memory.document import Document
-from memory_hooks.patterns import regex
+from memory_hooks.patterns import regex, vocabulary
 from memory_hooks.repo.constants import NAME
 
 # Each pattern starts with a fixed character or a digit, which the matcher can skip ahead to.
@@ -15,10 +15,11 @@ _NAME_BEFORE = regex(
     r"(?<![A-Za-z0-9_/.@-])(?P<name>(?:(?:[Cc]urrent|[Ll]atest|App|Project|Package|Tailwind|React) )?[A-Za-z@][A-Za-z0-9_./@-]{0,40}?|(?:当前|最新|目前)?版本号?)"
     r"(?P<link>[*`]{0,3}(?: [Vv]ersion| ?版本)?[*`]{0,3}(?:[:：][*]{0,2} ?| ?\| ?| is | ?[(（]| ?[为是] ?| |@|(?===|>=)|(?<=[本号]))[*`]{0,3}(?:[vV^~]|[>=]= ?|≥ ?)?)$"
 )
-_COMMON = frozenset(
-    """a adr all and are at by day every for from has in issue item last level line lines of on only option or over part
-    pattern phase pr priority round rule score section session step task than the tier to top total week with""".split()  # noqa: SIM905
-)
+_COMMON = vocabulary("""
+    a adr all and are at by day every for from has in issue item last level line lines of on only option or
+    over part pattern phase pr priority round rule score section session step task than the tier to top total
+    week with
+""")
 _VALUE = (
     r"[`*]{0,3}(?: constant)?"
     r"(?P<link> ?= ?|[:：]\*{0,2} | (?:is|equals)(?: set to| currently| now)? | \((?:currently |= ?)?| \| | ?(?:的值)?[为是] ?)[`*]{0,3}"
@@ -49,7 +50,7 @@ def _versions(text: str) -> Iterator[Statement]:
         at = number.start()
         lead = text[max(at - 60, 0) : at].rpartition("\n")[2]
         word = lead.rstrip(" (（=^~≥`*|:：").rpartition(" ")[2].lstrip("*`")
-        if not word[-1:].isalpha() and word[-1:] != "@" or word.lower() in _COMMON:
+        if (not word[-1:].isalpha() and word[-1:] != "@") or word.lower() in _COMMON:
             continue
         window = lead[max(lead.rfind(word) - (24 if word in ("is", "v") or "ersion" in word else 10), 0) :]
         if match := _NAME_BEFORE.search(lead, len(lead) - len(window)):

@@ -8,28 +8,11 @@ from memory_hooks.memory.document import Document
 from memory_hooks.memory.markdown import Span, covering
 from memory_hooks.memory.marked import Reference
 from memory_hooks.memory.trees import tree_entries
-from memory_hooks.patterns import regex
+from memory_hooks.patterns import regex, vocabulary
 
 # How a path is written. The last three are less sure to mean a file of this repository.
 PROSE, CODE, COMMAND, TREE, SAMPLE, PATTERN = "prose", "code", "command", "tree", "sample", "pattern"
-SHELLS = frozenset(
-    {
-        "",
-        "sh",
-        "bash",
-        "zsh",
-        "shell",
-        "console",
-        "fish",
-        "powershell",
-        "pwsh",
-        "ps1",
-        "bat",
-        "cmd",
-        "text",
-        "txt",
-    }
-)
+SHELLS = vocabulary("sh bash zsh shell console fish powershell pwsh ps1 bat cmd text txt") | {""}
 
 _LETTER = "A-Za-z0-9_\u00c0-\u024f\u0370-\u052f"
 # Chinese has no spaces, so it is part of a path only between a separator and a slash or an extension.

@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from memory_hooks.patterns import regex
+from memory_hooks.patterns import regex, vocabulary
 
 _SLASHES = r"//[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?"
 _HASH = r"(?<![\w$\{])#[^\n]*+"
@@ -77,6 +77,9 @@ _LANGUAGES = (
 # fmt: on
 _BY_SUFFIX = {suffix: language for language in _LANGUAGES for suffix in language.suffixes.split()}
 SOURCE_SUFFIXES = tuple(_BY_SUFFIX)
+_BINDING_FIELDS = vocabulary(
+    "body orelse finalbody handlers cases targets target elts name items optional_vars"
+)
 _WORD = regex(r"[\w$]+")
 _SEPARATOR = regex(r"::|->|[.#\\]")
 _DECORATION = regex(r"(?<=\w)(?:\(.*\)|<.*>|\[.*\]|[?!=])$|^[(*$]+|\)(?=\.)")
@@ -173,20 +176,7 @@ def _python_outline(text: str) -> frozenset[str] | None:
             outline.add(f"{owner}.{node.id}")
         elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
             outline.add(f"{owner.rpartition('.')[0]}.{node.attr}")
-        fields = (
-            "body",
-            "orelse",
-            "finalbody",
-            "handlers",
-            "cases",
-            "targets",
-            "target",
-            "elts",
-            "name",
-            "items",
-            "optional_vars",
-        )
-        for value in (getattr(node, field, None) for field in fields):
+        for value in (getattr(node, field, None) for field in _BINDING_FIELDS):
             waiting += [
                 (child, owner)
                 for child in (value if isinstance(value, list) else [value])

@@ -1,5 +1,6 @@
 """The files on disk: those that git tracks or could, or all of them where there is no repository."""
 
+import contextlib
 import os
 import stat
 from collections.abc import Iterator, Sequence
@@ -27,6 +28,26 @@ def read_file(location: str, limit: int = MAX_FILE_BYTES) -> bytes:
             return file.read()
     except OSError as error:
         raise Unreadable((error.strerror or "it cannot be opened").lower()) from None
+
+
+def replace_file(location: str, data: bytes) -> None:
+    """Atomically, keeping the mode and the owner, and writing through a symbolic link."""
+    real = os.path.realpath(location)
+    draft = os.path.join(os.path.dirname(real), f".memory-hooks-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            with contextlib.suppress(FileNotFoundError):
+                facts = os.stat(real)
+                with contextlib.suppress(PermissionError, AttributeError):
+                    os.chown(draft, facts.st_uid, facts.st_gid)
+                os.chmod(draft, facts.st_mode & 0o7777)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, real)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(draft)
 
 
 class WorkTree(Snapshot):

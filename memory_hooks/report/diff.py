@@ -2,9 +2,9 @@
 
 import difflib
 
+from memory_hooks.audit.outcome import Outcome
 from memory_hooks.encoding import Text
 from memory_hooks.fix import repairs
-from memory_hooks.outcome import Outcome
 from memory_hooks.terminal import printable
 
 

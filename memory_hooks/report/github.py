@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from memory_hooks.audit.outcome import Outcome
 from memory_hooks.finding import rank
-from memory_hooks.outcome import Outcome
 from memory_hooks.report.text import summary
 from memory_hooks.terminal import inert, printable
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import quote
 
+from memory_hooks.audit.review import Review
 from memory_hooks.finding import BROKEN, STALE, VALID, Finding
 from memory_hooks.report.escape import code, message, plain
 from memory_hooks.report.grouping import by_cause, counted
 from memory_hooks.report.text import checked
-from memory_hooks.review import Review
 
 MARKER = "<!-- MEMORY-HEALTH -->"
 COMMENT_BYTES = 60_000  # GitHub refuses more than 65,536 characters

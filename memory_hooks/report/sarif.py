@@ -4,8 +4,8 @@ from typing import Any
 from urllib.parse import quote
 
 from memory_hooks import __version__
+from memory_hooks.audit.outcome import Outcome
 from memory_hooks.finding import Finding, rank
-from memory_hooks.outcome import Outcome
 from memory_hooks.report.json import dumps
 from memory_hooks.rules import RULES, Rule
 

@@ -4,8 +4,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from memory_hooks.audit.outcome import Outcome
 from memory_hooks.finding import Finding, rank
-from memory_hooks.outcome import Outcome
 from memory_hooks.report.grouping import by_cause, counted
 from memory_hooks.terminal import printable
 

@@ -157,9 +157,8 @@ def _after_password(text: str, lower: str) -> Iterator[Secret]:
             not signed
             and (parts.get("verb") or "to").strip() in ("to", "-", "–", "—", "|")
             and not _is_mixed(value)
-        ):
-            if label[0].isascii() or not value.isalnum():
-                continue
+        ) and (label[0].isascii() or not value.isalnum()):
+            continue
         stated = signed or (parts.get("verb") or "").startswith((" is", " was"))
         yield from _password(match, certain=quoted and stated and value.isalpha() and value.islower())
 

@@ -4,8 +4,8 @@ import argparse
 from collections.abc import Callable
 from typing import Any
 
+from memory_hooks.audit.project import Project
 from memory_hooks.errors import CannotRun
-from memory_hooks.project import Project
 from memory_hooks.report.json import dumps
 from memory_hooks.terminal import printable
 from memory_hooks.views import health, references, search

@@ -47,11 +47,11 @@ def judge(case: Case) -> Verdict | None:
     if not written:
         return _inside(case, document.path, "", tail) if tail.startswith("#") else None
     target = unquoted(written).replace("\\", "/")
-    if target.startswith("~") or (
-        target.startswith("/") and target.split("/")[1] not in case.snapshot.children.get("", ())
-    ):
-        if not target.startswith("/") or paths.is_local(target) or not case.history.fate(target.strip("/")):
-            return paths.judge_local(case, target) or case.unverified("Outside the root")
+    if (
+        target.startswith("~")
+        or (target.startswith("/") and target.split("/")[1] not in case.snapshot.children.get("", ()))
+    ) and (not target.startswith("/") or paths.is_local(target) or not case.history.fate(target.strip("/"))):
+        return paths.judge_local(case, target) or case.unverified("Outside the root")
     if target.startswith("/"):
         target, folder = target.lstrip("/"), ""
     path = join(folder, target)

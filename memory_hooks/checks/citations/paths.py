@@ -14,7 +14,7 @@ from memory_hooks.checks.citations.lines import cited_lines, judge_lines, line_c
 from memory_hooks.finding import Verdict
 from memory_hooks.memory.records import CLAIM, RECORD, is_generic
 from memory_hooks.memory.unmarked import PATTERN, PROSE, SAMPLE, TREE
-from memory_hooks.patterns import regex
+from memory_hooks.patterns import regex, vocabulary
 from memory_hooks.repo.git import composed, to_system
 from memory_hooks.repo.history import Fate, describe
 from memory_hooks.repo.snapshot import ancestors, basename, join
@@ -26,6 +26,7 @@ _EXTENSION = regex(r"\.[a-z][a-z0-9]{0,7}$")
 _MEMBER = regex(r"(.*/[\w-]+)[./]([A-Za-z_]\w*)(?:\.\w+)*")
 _PRODUCT = regex(r"[A-Z][A-Za-z0-9]*\.js")
 _DATA = r"\.(?:jsonl?|ya?ml|toml|ini|conf|cfg|xml|csv|txt|db|log|env)"
+_SAMPLES = vocabulary("testdata fixtures __fixtures__ examples example samples templates golden")
 _MOST_VERSIONS = 200
 
 
@@ -230,19 +231,8 @@ def _means_another_file(case: Case, mention: _Mention, path: str) -> bool:
         return True
     if "/" not in name and re.search(_DATA + "$", name) and name in workspace.derive(_quoted_data_files):
         return True
-    samples = {
-        "testdata",
-        "fixtures",
-        "__fixtures__",
-        "examples",
-        "example",
-        "samples",
-        "templates",
-        "golden",
-    }
-    return not samples.isdisjoint(path.removesuffix(mention.tail).split("/")) and not path.startswith(
-        case.document.folder + "/"
-    )
+    in_a_sample = not _SAMPLES.isdisjoint(path.removesuffix(mention.tail).split("/"))
+    return in_a_sample and not path.startswith(case.document.folder + "/")
 
 
 def _quoted_data_files(workspace: Workspace) -> set[str]:

@@ -5,13 +5,14 @@ one value, and only where its two places are not two different subjects.
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from memory_hooks.finding import Finding, Related
 from memory_hooks.memory import records
 from memory_hooks.memory.document import Document
 from memory_hooks.memory.markdown import covering
-from memory_hooks.patterns import regex
+from memory_hooks.patterns import regex, vocabulary
 from memory_hooks.scope import Scope
 from memory_hooks.workspace import Workspace
 
@@ -24,86 +25,14 @@ _SINGLE = regex(
     r"|时区|姓名|名字|称呼|生日|年龄|邮箱|电话|城市|所在地|语言|操作系统|编辑器|数据库|(?:当前)?版本|端口|默认模型|默认分支"
 )
 # Headings that are topics. Any other heading may be the name of a person, a service or an entry.
-_TOPICS = frozenset(
-    [
-        "about",
-        "me",
-        "and",
-        "the",
-        "my",
-        "user",
-        "owner",
-        "human",
-        "profile",
-        "identity",
-        "personal",
-        "basics",
-        "basic",
-        "info",
-        "information",
-        "details",
-        "general",
-        "overview",
-        "summary",
-        "context",
-        "background",
-        "facts",
-        "key",
-        "important",
-        "quick",
-        "reference",
-        "notes",
-        "misc",
-        "other",
-        "more",
-        "schedule",
-        "calendar",
-        "routine",
-        "daily",
-        "hours",
-        "work",
-        "preferences",
-        "prefs",
-        "habits",
-        "communication",
-        "contact",
-        "settings",
-        "setup",
-        "config",
-        "configuration",
-        "environment",
-        "tools",
-        "tooling",
-        "stack",
-        "tech",
-        "project",
-        "current",
-        "status",
-        "state",
-        "update",
-        "updates",
-        "later",
-        "new",
-        "memory",
-        "long",
-        "term",
-        "conventions",
-        "workflow",
-        "个人信息",
-        "基本信息",
-        "用户信息",
-        "用户",
-        "偏好",
-        "日程",
-        "设置",
-        "配置",
-        "环境",
-        "概览",
-        "备注",
-        "其他",
-        "资料",
-    ]
-)
+_TOPICS = vocabulary("""
+    about me and the my user owner human profile identity personal basics basic info information
+    details general overview summary context background facts key important quick reference notes
+    misc other more schedule calendar routine daily hours work preferences prefs habits
+    communication contact settings setup config configuration environment tools tooling stack tech
+    project current status state update updates later new memory long term conventions workflow 个人信息
+    基本信息 用户信息 用户 偏好 日程 设置 配置 环境 概览 备注 其他 资料
+""")
 _WORD = regex(r"[^\W\d_]+")
 _NOISE = regex(r"<!--.*|[\s`*.。]")
 
@@ -150,7 +79,7 @@ def _conflicts(workspace: Workspace, document: Document) -> Iterator[Finding]:
             for f in fields
             if not f.nested and workspace.mood(document, f.end - len(f.value), f.end) == records.CLAIM
         ]
-        for first, second in zip(current, current[1:], strict=False):
+        for first, second in pairwise(current):
             one, other = (_NOISE.sub("", field.value).lower() for field in (first, second))
             if not (
                 one.startswith(other + "(") or other.startswith(one + "(") or one == other

@@ -11,7 +11,7 @@ from memory_hooks.memory.document import Document
 from memory_hooks.patterns import gitignore, regex
 from memory_hooks.repo.git import composed
 from memory_hooks.rules import expand
-from memory_hooks.settings_files import in_root, read_text
+from memory_hooks.settings.files import in_root, read_text
 
 IGNORE_FILES = (".memory-hooksignore", ".memory-doctorignore")
 COMMENT = regex(r"<!--\s{0,8}memory-hooks:\s{0,8}ignore(-file)?(?![\w-])((?:[^-<]|-(?!->)){0,400}+)-->")

@@ -9,16 +9,16 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from importlib import import_module
 from types import ModuleType
 
-from memory_hooks import baseline, suppress
-from memory_hooks.compare import numbered, subtract
+from memory_hooks.audit.compare import numbered, subtract
+from memory_hooks.audit.outcome import Outcome
+from memory_hooks.audit.project import Project
+from memory_hooks.audit.screen import screened
 from memory_hooks.errors import CannotRun, describe_crash
 from memory_hooks.finding import UNVERIFIED, Finding, Verdict
 from memory_hooks.memory.discovery import under
-from memory_hooks.outcome import Outcome
-from memory_hooks.project import Project
 from memory_hooks.rules import EVERY_FAMILY, RULES
 from memory_hooks.scope import Change, Reach, Scope
-from memory_hooks.screen import screened
+from memory_hooks.settings import baseline, suppress
 from memory_hooks.workspace import Workspace
 
 _USE_HISTORY = ("citations", "numbers", "facts")  # run last, so that git has had time to read the log

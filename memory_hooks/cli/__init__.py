@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 
 from memory_hooks import terminal
 from memory_hooks.audit import Audit
-from memory_hooks.errors import CannotRun, describe_crash
-from memory_hooks.options import VIEWS, open_project, parse
-from memory_hooks.outcome import CANNOT_RUN, CLEAN, FINDINGS, Outcome
-from memory_hooks.project import Project, States
+from memory_hooks.audit.outcome import CANNOT_RUN, CLEAN, FINDINGS, Outcome
+from memory_hooks.audit.project import Project, States
+from memory_hooks.cli.options import VIEWS, open_project, parse
+from memory_hooks.errors import CannotRun, explain
 from memory_hooks.rules import FAMILIES
 from memory_hooks.secrets.redact import Gate
 
@@ -26,12 +26,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except Exception as error:
-        _complain(explain(error, gate))
+        _complain(gate(explain(error)))
         return CANNOT_RUN
-
-
-def explain(error: Exception, gate: Gate) -> str:
-    return gate(str(error) if isinstance(error, CannotRun) else f"internal error: {describe_crash(error)}")
 
 
 def _complain(message: str) -> None:
@@ -64,7 +60,7 @@ def _run(options: argparse.Namespace, arguments: list[str], gate: Gate) -> int:
 def _check(project: Project, options: argparse.Namespace, arguments: list[str]) -> int:
     only: Callable[[str], bool] | None = None
     if options.pre_commit and not (options.staged or options.since):
-        from memory_hooks.hook import Hook
+        from memory_hooks.cli.hook import Hook
 
         hook = Hook(project, options.command, arguments, options.words)
         states, only = hook.plan()
@@ -100,8 +96,8 @@ def _rendered(audit: Audit, outcome: Outcome, states: States, options: argparse.
         )
         return terminal.inert(plain) if os.environ.get("GITHUB_ACTIONS") else plain
     if options.format == "markdown":
+        from memory_hooks.audit.review import review
         from memory_hooks.report import markdown
-        from memory_hooks.review import review
 
         return markdown.render(review(audit, states, outcome))
     from importlib import import_module
@@ -134,8 +130,8 @@ def _fixed(project: Project, audit: Audit, outcome: Outcome, options: argparse.N
 
 
 def _baseline(project: Project, options: argparse.Namespace) -> int:
-    from memory_hooks import baseline
     from memory_hooks.report.grouping import counted
+    from memory_hooks.settings import baseline
 
     if options.staged or options.since:
         raise CannotRun("a baseline holds all of today's findings, so it takes neither --staged nor --since")

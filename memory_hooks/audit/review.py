@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memory_hooks import baseline
 from memory_hooks.audit import Audit
+from memory_hooks.audit.outcome import Outcome
+from memory_hooks.audit.project import States
+from memory_hooks.audit.screen import shorten
 from memory_hooks.finding import Finding, Related
-from memory_hooks.outcome import Outcome
-from memory_hooks.project import States
 from memory_hooks.scope import Change
-from memory_hooks.screen import shorten
-from memory_hooks.suppress import COMMENT, IGNORE_FILES
+from memory_hooks.settings import baseline
+from memory_hooks.settings.suppress import COMMENT, IGNORE_FILES
 
 _SETTINGS = (*IGNORE_FILES, ".memory-hooks.yaml", ".memory-hooks.yml", ".memory-doctor.json")
 

@@ -13,7 +13,7 @@ from memory_hooks.repo.log import Log
 from memory_hooks.repo.snapshot import Commit, Index, Snapshot
 from memory_hooks.repo.worktree import WorkTree
 from memory_hooks.secrets.redact import Gate
-from memory_hooks.settings_files import load_config
+from memory_hooks.settings.files import load_config
 from memory_hooks.workspace import Workspace
 
 States = tuple[Workspace, list[Workspace]]  # the state to judge, and the bases to subtract

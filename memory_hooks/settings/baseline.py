@@ -6,7 +6,8 @@ from typing import Any
 
 from memory_hooks.errors import CannotRun
 from memory_hooks.finding import Finding
-from memory_hooks.settings_files import in_root, parse_json, read_text
+from memory_hooks.repo.worktree import replace_file
+from memory_hooks.settings.files import in_root, parse_json, read_text
 
 NAME = ".memory-hooks-baseline.json"
 VERSION = 1
@@ -38,8 +39,6 @@ def entries(root: str) -> list[dict[str, Any]]:
 def write(root: str, findings: Iterable[Finding], unjudged: Callable[[str, str], bool]) -> int:
     """Keeps the stored entries whose code and path this run did not judge. Returns how many there are."""
     import json
-
-    from memory_hooks.fix import replace_file
 
     rows = [entry for entry in entries(root) if unjudged(entry["code"], entry["path"])]
     rows += [

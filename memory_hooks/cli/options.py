@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from memory_hooks import __version__
+from memory_hooks.audit.project import Project
 from memory_hooks.config import KEYS, path_patterns
 from memory_hooks.errors import CannotRun, did_you_mean, nearest
 from memory_hooks.finding import SEVERITIES
-from memory_hooks.project import Project
 from memory_hooks.rules import FAMILIES, expand
 from memory_hooks.secrets.redact import Gate
 

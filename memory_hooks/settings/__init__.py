@@ -1,0 +1,1 @@
+"""What the user keeps beside their memory: configuration, suppressions and the baseline."""
