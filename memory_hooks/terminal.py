@@ -28,7 +28,7 @@ def inert(text: str) -> str:
 
 
 def write(text: str, utf8: bool = False, stream: TextIO | None = None) -> None:
-    """Output for programs is UTF-8. Output for people is in their console's encoding, with escapes for the rest."""
+    """For programs, UTF-8. For people, their console's encoding, with escapes for the rest."""
     stream = stream or sys.stdout
     if isinstance(stream, io.TextIOWrapper):
         stream.reconfigure(encoding="utf-8" if utf8 else stream.encoding, errors="backslashreplace")

@@ -148,7 +148,7 @@ class Audit:
         return finding
 
     def _reconciled(self, verdicts: list[Verdict], findings: list[Finding]) -> list[Verdict]:
-        """A reference that the user has called a false alarm is not judged. One in the baseline still fails."""
+        """A reference that the user calls a false alarm is not judged. One in the baseline still fails."""
         dismissed = {(f.path, f.line, f.column) for f in findings if f.suppressed}
         return [
             verdict._replace(status=UNVERIFIED, reason="Suppressed", finding=None)

@@ -89,14 +89,18 @@ class Outcome(NamedTuple):
             notes.append(f"Some history could not be read ({log.failure}), so some drift may be missed.")
         elif log and log.git.shallow and self.judged:
             notes.append(
-                "This clone is shallow, so older moves, deletions and dates are unknown. Fetch all history for full evidence."
+                "This clone is shallow, so older moves, "
+                "deletions and dates are unknown. Fetch all history for full evidence."
             )
         if not self.has_memory:
             excluded = len(workspace.memory.excluded)
             notes.append(
                 f"Your patterns exclude {excluded} of them."
                 if excluded
-                else "Name a file, or set `include` in .memory-hooks.yaml. Files that git ignores are read only when named."
+                else (
+                    "Name a file, or set `include` in .memory-hooks.yaml. "
+                    "Files that git ignores are read only when named."
+                )
             )
         return [workspace.gate(note) for note in notes]
 

@@ -36,7 +36,8 @@ _ALSO_ENGLISH = vocabulary("""
     config base core client server cli tools sys net sync term api app
 """)
 _UNIT = regex(
-    r"[`*]* ?(?:[*×x+/-] ?\d|<<|(?:ms|s|secs?|seconds?|mins?|minutes?|h|hours?|days?|[KMG]i?B|k|秒|分钟|小时)(?![A-Za-z]))"
+    r"[`*]* ?(?:[*×x+/-] ?\d|<<|"
+    r"(?:ms|s|secs?|seconds?|mins?|minutes?|h|hours?|days?|[KMG]i?B|k|秒|分钟|小时)(?![A-Za-z]))"
 )
 _FACTORS = (1, 60, 1000, 1024, 3600, 60_000, 86_400, 2**20, 10**6, 3_600_000, 86_400_000, 2**30, 10**9)
 _SECRET_NAME = regex(r"(?i)pass|secret|token$|key$")
@@ -178,7 +179,10 @@ def _judge_version(workspace: Workspace, document: Document, statement: Statemen
             return
     elif not _names_a_version(statement, document, version, low):
         return
-    message = f"`{statement.text.replace('*', '').replace('`', '')}` is out of date: `{fact.path}` has `{fact.spec}`"
+    message = (
+        f"`{statement.text.replace('*', '').replace('`', '')}` is out of date: "
+        f"`{fact.path}` has `{fact.spec}`"
+    )
     yield _finding(
         document,
         statement,

@@ -111,9 +111,10 @@ def check(workspace: Workspace, scope: Scope) -> Iterator[Finding]:
     for claim in claims:
         quantity = claim.quantity
         # What the repository itself can settle is STALE-FACT's to say.
-        if not (quantity.version and not quantity.subject - OWN_PRODUCT and project_versions(workspace)):
-            if finding := _judge(claim, series[quantity.metric, quantity.realm]):
-                yield finding
+        if quantity.version and not quantity.subject - OWN_PRODUCT and project_versions(workspace):
+            continue
+        if finding := _judge(claim, series[quantity.metric, quantity.realm]):
+            yield finding
 
 
 def _judge(claim: Stated, series: _Series) -> Finding | None:
@@ -148,13 +149,17 @@ def _judge(claim: Stated, series: _Series) -> Finding | None:
         return _finding(
             claim,
             rival,
-            f"`{quantity.text}` for {_name(quantity)} is out of date: a newer note says `{rival.quantity.text}`",
+            f"`{quantity.text}` for {_name(quantity)} is out of date: "
+            f"a newer note says `{rival.quantity.text}`",
         )
     for rival in unordered:
         larger = (rival.quantity.version, rival.quantity.low) > (quantity.version, quantity.low)
         if larger or rival.quantity.mood != CLAIM:  # of two claims, only one carries the finding
             first, second = (rival.quantity, quantity) if larger else (quantity, rival.quantity)
-            message = f"memory gives both `{first.text}` and `{second.text}` for {_name(quantity)}, and nothing shows which is newer"
+            message = (
+                f"memory gives both `{first.text}` and `{second.text}` for {_name(quantity)}, "
+                "and nothing shows which is newer"
+            )
             sure = rival.quantity.mood == CLAIM or larger
             return _finding(claim, rival, message)._replace(severity="" if sure else "low")
     return None

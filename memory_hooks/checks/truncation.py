@@ -9,7 +9,7 @@ from memory_hooks.finding import Finding
 from memory_hooks.memory.document import Document
 from memory_hooks.memory.markdown import covering
 from memory_hooks.patterns import regex
-from memory_hooks.repo.snapshot import ancestors, basename, join
+from memory_hooks.repo.snapshot import ancestors, join
 from memory_hooks.scope import Change, Reach, Scope
 from memory_hooks.workspace import Workspace
 
@@ -50,16 +50,13 @@ def _named(workspace: Workspace, name: str) -> Document | None:
 def _claude_code(workspace: Workspace, names: dict[str, Document]) -> Iterator[Cut]:
     limit = workspace.config.limit
     root = getattr(workspace.snapshot, "root", "").replace("\\", "/")
+    most = limit("claude-code", "file-bytes")
     for name, document in names.items():
-        if _AUTO_MEMORY.search(f"{root}/{name}") if name.endswith("MEMORY.md") else False:
+        if name.endswith("MEMORY.md") and _AUTO_MEMORY.search(f"{root}/{name}"):
             yield from _auto_memory(document, limit("claude-code", "lines"), limit("claude-code", "chars"))
-        elif basename(name).startswith("CLAUDE.") or name.startswith(".claude/rules/"):
-            if 0 < (most := limit("claude-code", "file-bytes")) < document.size:
-                yield Cut(
-                    document,
-                    1,
-                    f"Claude Code skips a file of more than {most:,} bytes, and this has {document.size:,}",
-                )
+        elif 0 < most < document.size and ("/CLAUDE." in f"/{name}" or name.startswith(".claude/rules/")):
+            message = f"Claude Code skips a file of more than {most:,} bytes, and this has {document.size:,}"
+            yield Cut(document, 1, message)
 
 
 def _auto_memory(document: Document, most_lines: int, most_units: int) -> Iterator[Cut]:
@@ -91,7 +88,8 @@ def _auto_memory(document: Document, most_lines: int, most_units: int) -> Iterat
             yield Cut(
                 document,
                 number,
-                f"Claude Code loads only the first {most_units:,} characters (UTF-16 units); from here on is lost",
+                f"Claude Code loads only the first {most_units:,} characters (UTF-16 units); "
+                "from here on is lost",
             )
             return
 
@@ -130,7 +128,7 @@ def _openclaw(workspace: Workspace, names: dict[str, Document]) -> Iterator[Cut]
 
 
 def _codex(workspace: Workspace, names: dict[str, Document]) -> Iterator[Cut]:
-    """One budget covers the chain from the root down, one file to a folder. Nobody works in a tool's dot folder."""
+    """One budget covers the chain from the root down, one file to a folder, dot folders aside."""
 
     def loaded_in(folder: str) -> str | None:
         paths = (join(folder, name) for name in _CODEX_NAMES)
@@ -172,7 +170,10 @@ def _windsurf(workspace: Workspace, names: dict[str, Document]) -> Iterator[Cut]
             and name.endswith(".md")
             and 0 < limit < len(document.text)
         ):
-            message = f"Windsurf allows {limit:,} characters in a rule, and this has {len(document.text):,}; from here on is past the limit"
+            message = (
+                f"Windsurf allows {limit:,} characters in a rule, "
+                f"and this has {len(document.text):,}; from here on is past the limit"
+            )
             yield Cut(document, _line_past(document.text, limit, len), message)
 
 

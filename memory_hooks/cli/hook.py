@@ -33,7 +33,7 @@ class Hook:
             )
 
     def _passes(self, path: str) -> bool:
-        """The user's `files` and `exclude`. pre-commit cannot apply them to memory that a commit leaves alone."""
+        """The user's `files` and `exclude`, which pre-commit applies to changed files only."""
 
         def matches(pattern: Any) -> bool | None:
             return bool(re.search(pattern, self._prefix + path)) if isinstance(pattern, str) else None

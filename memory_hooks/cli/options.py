@@ -136,9 +136,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     words: list[str] = options.words
     options.command = words.pop(0) if words and words[0] in COMMANDS else "check"
     options.words = [*words, *literal]
-    if words and words[0] == argv[0] and not os.path.lexists(words[0]) and "." not in words[0]:
-        if close := nearest(words[0], COMMANDS, 0.7):
-            raise CannotRun(f"`{words[0]}` is neither a command nor a file; did you mean `{close}`?")
+    is_stray = words and words[0] == argv[0] and not os.path.lexists(words[0]) and "." not in words[0]
+    if is_stray and (close := nearest(words[0], COMMANDS, 0.7)):
+        raise CannotRun(f"`{words[0]}` is neither a command nor a file; did you mean `{close}`?")
     # When they disagree, the one that changes least wins.
     options.action = next(
         (action for action in ("diff", "scan", "fix") if action in (options.actions or ())), "scan"

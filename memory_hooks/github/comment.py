@@ -42,7 +42,10 @@ class Comment:
                 if error.status == 422 and size == COMMENT_BYTES:
                     size //= 8
                 elif error.status == 403:
-                    return "the token may not write to it (HTTP 403), as on a fork; else grant `pull-requests: write`"
+                    return (
+                        "the token may not write to it (HTTP 403), "
+                        "as on a fork; else grant `pull-requests: write`"
+                    )
                 elif not (known and error.status in (404, 410)):  # those two: it was deleted meanwhile
                     break
         return f"GitHub answered with {cause}"
@@ -77,7 +80,7 @@ class Comment:
         return first == MARKER and not self._workspace
 
     def _login(self) -> str:
-        """A personal token can ask REST who it is. An App's token, the default one included, must ask GraphQL."""
+        """A personal token can ask REST who it is. An App's, like the default one, must ask GraphQL."""
         if not self._author:
             with contextlib.suppress(Refused, KeyError, TypeError):
                 self._author = self._api.call("GET", "/user")[0]["login"]

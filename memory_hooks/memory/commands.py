@@ -7,9 +7,13 @@ from memory_hooks.memory.markdown import covering
 from memory_hooks.memory.marked import Reference
 from memory_hooks.patterns import regex, vocabulary
 
-_OPTION = r"(?:(?:-C|--dir|--cwd|--prefix|--filter|-F|-w|--workspace|workspace|-f) +[^\s`]+ +|-[\w=./-]+ +|\w+=[^\s`]* +){0,4}"
+_OPTION = (
+    r"(?:(?:-C|--dir|--cwd|--prefix|--filter|-F|-w|--workspace|workspace|-f) +[^\s`]+ +"
+    r"|-[\w=./-]+ +|\w+=[^\s`]* +){0,4}"
+)
 _COMMAND = regex(
-    rf"(npm|pnpm|yarn|bun|make|just) +{_OPTION}(run(?:-script)? +{_OPTION})?([A-Za-z_](?:[\w:./-]{{0,80}}[A-Za-z0-9])?)(?![A-Za-z0-9_*<{{=]|[:-][*<{{])"
+    rf"(npm|pnpm|yarn|bun|make|just) +{_OPTION}(run(?:-script)? +{_OPTION})?"
+    rf"([A-Za-z_](?:[\w:./-]{{0,80}}[A-Za-z0-9])?)(?![A-Za-z0-9_*<{{=]|[:-][*<{{])"
 )
 # What a package manager does itself, whatever the scripts are called.
 _BUILT_IN = vocabulary("""

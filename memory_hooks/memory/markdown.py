@@ -81,7 +81,7 @@ def _spans(source: str) -> dict[str, list[Span]]:
     parser = pyromark.Markdown(options=_OPTIONS)
     events: Any = parser.events_with_range(source)
     for event, place in events:
-        if "Text" in event or "End" in event:
+        if "Text" in event or "End" in event or isinstance(event, str):
             continue
         start, end = place["start"], place["end"]
         tag = event.get("Start")

@@ -55,8 +55,10 @@ NOT_A_MEASUREMENT = _say(
     words(
         r"goals?|targets?|targeting|aim(?:s|ing)?|should|must|shall|will|would|could|might|needs?|wants?|hope|plan(?:s|ned)?"
         r"|expect(?:s|ed)?|estimated?|projected|forecast|requir\w+|enforce[sd]?|maintain|keep|ensure|achieve|thresholds?|gate"
-        r"|min(?:imum)?|max(?:imum)?|limit(?:s|ed)?|caps?|quota|at least|at most|up to|fewer|less than|below|under|above|floor"
-        r"|if|when|unless|until|once|e\.g\.|example|such as|suppose|per|each|every|not|never|instead|or|vs\.?|versus"
+        r"|min(?:imum)?|max(?:imum)?|limit(?:s|ed)?|caps?|quota|at least"
+        r"|at most|up to|fewer|less than|below|under|above|floor"
+        r"|if|when|unless|until|once|e\.g\.|example|such as"
+        r"|suppose|per|each|every|not|never|instead|or|vs\.?|versus"
         r"|claims?|claimed|says?|said|wrong(?:ly)?|incorrect(?:ly)?|supports?|handles?|fallback",
         "目标|计划|预计|预期|希望|争取|至少|最少|最多|上限|不超过|不低于|要求|需要|应该|必须|如果|例如|比如|每|不是",
     )
@@ -65,18 +67,22 @@ NOT_A_MEASUREMENT = _say(
 # Nor is a change in the number the number itself.
 A_DIFFERENCE = _say(
     words(
-        r"add(?:s|ed|ing)?|new|more(?! than)|additional|extra|another|wrote|removed|deleted|gained|lost|fixed|by|only|remaining|first|last|top|other|these|those|ran|run",
+        r"add(?:s|ed|ing)?|new|more(?! than)|additional|extra|another|wrote|removed|deleted"
+        r"|gained|lost|fixed|by|only|remaining|first|last|top|other|these|those|ran|run",
         "新增|增加了?|减少了?|添加了?",
     )
     + r" ?(?:[a-z]+ )?$|\+ ?$"
 )
 PARTIAL = _say(
-    r" ?(?:(?:are|were|have|still) )*(?:fail|skip|add|remov|delet|flak|broke|remain|left|chang|updat|affect|miss|today|this week|yesterday|失败|跳过)"
+    r" ?(?:(?:are|were|have|still) )*"
+    r"(?:fail|skip|add|remov|delet|flak|broke|remain|left"
+    r"|chang|updat|affect|miss|today|this week|yesterday|失败|跳过)"
 )
 # A value that is given only to say that it no longer holds.
 OUTDATED = _say(
     words(
-        "superseded|outdated|obsolete|stale|previous(?:ly)?|formerly|originally|initially|used to|had|were|was|old|at launch|back then|ago",
+        "superseded|outdated|obsolete|stale|previous(?:ly)?|formerly"
+        "|originally|initially|used to|had|were|was|old|at launch|back then|ago",
         "之前|以前|曾经?|原来|过时|作废|旧",
     )
 )

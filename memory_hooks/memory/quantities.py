@@ -15,8 +15,14 @@ from memory_hooks.memory.metrics import COUNT, PERCENT, PORT, VERSION, Metric
 from memory_hooks.memory.unmarked import SHELLS
 from memory_hooks.patterns import regex
 
-_ABOUT = r"(?P<about>(?:~|≈|about |around |approx(?:imately|\.)? |roughly |nearly |almost |大?约 ?|近 ?))?(?P<over>over |more than |超过 ?)?"
-_COUNT = r"(?P<n>\d{1,3}(?:[,.]\d{3}){1,3}(?![kKmM万\d])|\d{1,12}(?:\.\d{1,3})?)(?P<scale> ?[万亿千]|[kKM](?![A-Za-z]))?(?P<plus>\+|多|余)?"
+_ABOUT = (
+    r"(?P<about>(?:~|≈|about |around |approx(?:imately|\.)? |roughly |nearly |almost |大?约 ?|近 ?))?"
+    r"(?P<over>over |more than |超过 ?)?"
+)
+_COUNT = (
+    r"(?P<n>\d{1,3}(?:[,.]\d{3}){1,3}(?![kKmM万\d])|\d{1,12}(?:\.\d{1,3})?)"
+    r"(?P<scale> ?[万亿千]|[kKM](?![A-Za-z]))?(?P<plus>\+|多|余)?"
+)
 _VALUES = {
     COUNT: rf"(?:(?P<part>\d{{1,6}}) ?/ ?)?{_COUNT}",
     PERCENT: r"(?P<n>\d{1,3}(?:\.\d{1,2})?) ?%(?P<plus>\+)?",
@@ -24,19 +30,22 @@ _VALUES = {
     VERSION: r"[vV]?(?P<n>\d{1,4}(?:\.\d{1,4}){1,3})(?:[-+][0-9A-Za-z.]{1,12})?",
 }
 _LINK = (
-    r"(?:[ *`_:：=|(（]|is|are|now|at|of|has|have|reached|hit|passed|to|stands|currently|total|count|grew|rose|changed|moved"
+    r"(?:[ *`_:：=|(（]|is|are|now|at|of|has|have|reached|hit|passed"
+    r"|to|stands|currently|total|count|grew|rose|changed|moved"
     r"|达到|突破|目前|现在|已经?|共|[为是达到有]|改[为成]){0,14}"
 )
 _BEFORE = {
     shape: regex(
-        rf"(?<![\w.,#/$:-]){_ABOUT}[*`]{{0,2}}(?P<value>{_VALUES[shape]})[*`]{{0,2}} ?[个名位次条项颗]?(?P<kind>(?: ?[A-Za-z][\w+-]{{1,14}}){{0,2}}?|[^\x00-\x7f]{{0,4}}?) ?$",
+        rf"(?<![\w.,#/$:-]){_ABOUT}[*`]{{0,2}}(?P<value>{_VALUES[shape]})[*`]{{0,2}} ?[个名位次条项颗]?"
+        rf"(?P<kind>(?: ?[A-Za-z][\w+-]{{1,14}}){{0,2}}?|[^\x00-\x7f]{{0,4}}?) ?$",
         re.ASCII,
     )
     for shape in (COUNT, PERCENT)
 }
 _AFTER = {
     shape: regex(
-        rf"(?P<link>{_LINK}?){_ABOUT}[*`]{{0,2}}(?:\d[\d,.]{{0,12}}[k万%]? ?(?:->|→|to) ?)?(?P<value>{value})(?![\w%/]|[.,:-]\d)",
+        rf"(?P<link>{_LINK}?){_ABOUT}[*`]{{0,2}}"
+        rf"(?:\d[\d,.]{{0,12}}[k万%]? ?(?:->|→|to) ?)?(?P<value>{value})(?![\w%/]|[.,:-]\d)",
         re.ASCII,
     )
     for shape, value in _VALUES.items()
@@ -44,7 +53,8 @@ _AFTER = {
 _SCALES = {"k": 1e3, "m": 1e6, "千": 1e3, "万": 1e4, "亿": 1e8}
 _ADDRESS = regex(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|lsof -t?i ?):(\d{2,5})(?!\d)")
 _FROM = regex(
-    r"(?:from|从) ?[\d,.]+\S*(?: [a-z]+){0,2} ?(?:to|(?:增长|涨|升|降)?[到至]) ?$|[\d,.]+\S*(?: [a-z]+)? ?(?:->|→) ?$"
+    r"(?:from|从) ?[\d,.]+\S*(?: [a-z]+){0,2} ?(?:to|(?:增长|涨|升|降)?[到至]) ?$"
+    r"|[\d,.]+\S*(?: [a-z]+)? ?(?:->|→) ?$"
 )
 _CLAUSE = regex(r"[,，、;]\s*|\band\b|\s[+/]\s")
 _NARROWED = regex(r" ?\(?(?:pass\w* )?(?:for|in|of|on|covering|cover) (?:the )?(\S+)")
@@ -71,7 +81,7 @@ class Quantity(NamedTuple):
 
     @property
     def realm(self) -> str:
-        """Its topic, unless it says plainly enough what it counts to be compared with the project's figure."""
+        """Its topic, unless what it counts is plain enough to be compared with the project's figure."""
         plain = (self.explicit and not self.topic.endswith("/")) or (self.subject and self.metric.grows)
         return "" if plain else self.topic
 

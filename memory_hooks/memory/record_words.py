@@ -24,13 +24,17 @@ PLAN_FILE = regex(r"(?:^|[/_.-])(?:plans?|roadmap|proposal|ideas|template|exampl
 CURRENT = _say(words("current(?:ly)?|as of|updated|verified|reviewed|since", "当前|目前|现状|截至|更新于"))
 RECORD_TITLE = _say(
     words(
-        r"change ?log|(?<!git )(?<!chat )(?<!shell )history(?= *$| *[(:/&—-]| of | and )|historical|release notes"
-        r"|completed|done(?<!of done)(?<!when done)(?<!is done)|resolved|archived?(?= *$|\))|superseded|obsolete"
-        r"|deprecated|removed|deleted|renamed|retired|post-?mortem|what (?:was|we) (?:done|did|built|changed)|what changed"
+        r"change ?log|(?<!git )(?<!chat )(?<!shell )history(?= *$| *[(:/&—-]| of | and )"
+        r"|historical|release notes"
+        r"|completed|done(?<!of done)(?<!when done)(?<!is done)"
+        r"|resolved|archived?(?= *$|\))|superseded|obsolete"
+        r"|deprecated|removed|deleted|renamed|retired|post-?mortem"
+        r"|what (?:was|we) (?:done|did|built|changed)|what changed"
         r"|recent(?:ly)? (?:changes?|work|updates?|fix\w*|added|activity|accomplishments?)|changes made"
         r"|files? (?:created|modified|changed|updated|added|touched|moved)|(?:created|modified|changed) files"
         r"|(?:session|work|decision|progress|activity|update|migration) log|session \d+|previous(?:ly)?"
-        r"|(?:old|former|original) (?:structure|layout|architecture|design|paths?|names?|approach)|^before(?= *$| *[(:])",
+        r"|(?:old|former|original) (?:structure|layout|architecture"
+        r"|design|paths?|names?|approach)|^before(?= *$| *[(:])",
         "变更(?:记录|日志|历史)|更新(?:记录|日志|历史)|历史|已完成|已解决|已删除|已移除|已废弃|已弃用|归档|最近(?:的)?(?:变更|更改|修改)",
     )
     + r"|^\[?v\d+\.\d+|^\[?\d+\.\d+\.\d+\]?(?: *$| +[-–(])"
@@ -58,7 +62,8 @@ RECORD_LEAD = _say(
     r"^(?:(?:the|these|following|files?|folders?|modules?|scripts?|paths?|we|were|was|have|been|also) )*"
     r"(?:removed|deleted|renamed|moved|dropped|retired|superseded|deprecated|completed|done|changelog|history"
     r"|old|former(?:ly)?|previous(?:ly)?|(?:created|modified|changed)(?=[:*])|(?:before|was|from|wrong|bad|incorrect)(?=[:*]))"
-    r"(?: (?:the|these|following|files?|folders?|modules?|scripts?|paths?|names?|locations?|components?|structure|layout))*"
+    r"(?: (?:the|these|following|files?|folders?|modules?|scripts?"
+    r"|paths?|names?|locations?|components?|structure|layout))*"
     r"(?: ?\([^()]*\))?\**(?:[:：]\**)?$|^(?:已删除|已移除|已完成|旧|原)[^:：]{0,6}[:：]$"
 )
 EXAMPLE_LEAD = _say(
@@ -74,19 +79,27 @@ _THING = (
     "files?|folders?|director(?:y|ies)|dirs?|packages?|pkg|modules?|scripts?|components?|paths?|tests?|docs?|class(?:es)?"
     "|functions?|methods?|commands?|targets?|workflows?|hooks?|skills?|helpers?|shims?|wrappers?|tree|layout|memory"
 )
-_QUALITY = "the|an?|both|all|our|its|old|legacy|unused|dead|stale|obsolete|orphaned|duplicate|redundant|entire|whole|empty|original|deprecated|separate|standalone|root|top-level"
+_QUALITY = (
+    "the|an?|both|all|our|its|old|legacy|unused|dead|stale|obsolete|orphaned|duplicate"
+    "|redundant|entire|whole|empty|original|deprecated|separate|standalone|root|top-level"
+)
 _MORE = r"(?:§|[,、/+&]|and|or|和|与|及|以及| )"
 _UP_TO_NAME = rf"[:：]? ?(?:(?:{_QUALITY}|{_THING})[: ]+){{0,4}}[(（\"']?{_MORE}*$"
 GONE_BEFORE = _say(
     words(
-        rf"(?<!be )(?:{_REMOVED})|deleting|removing|delete|remove|renaming|rename|move|moving|replaces|replacing|replace|supersedes"
+        rf"(?<!be )(?:{_REMOVED})|deleting|removing|delete|remove|renaming"
+        r"|rename|move|moving|replaces|replacing|replace|supersedes"
         r"|(?:removal|deletion|rename|replacement|successor) (?:of|for|to)|got rid of|git (?:rm|mv)"
-        r"|former(?:ly)?(?: at| in| called| named)?|previous(?:ly)?(?: at| in| called| named)?|prior|old|ex-|obsolete|defunct"
-        r"|originally(?: at| in)?|(?:was|were)(?: at| in| under| called| named)?|used to (?:be|live|sit)(?: at| in| under)?"
-        r"|lived (?:at|in|under)|no (?:longer|more)(?: use[sd]?| ha(?:s|ve)| exists?| in| at| under| need)?|no|instead of|rather than"
+        r"|former(?:ly)?(?: at| in| called| named)?"
+        r"|previous(?:ly)?(?: at| in| called| named)?|prior|old|ex-|obsolete|defunct"
+        r"|originally(?: at| in)?|(?:was|were)(?: at| in| under| called| named)?"
+        r"|used to (?:be|live|sit)(?: at| in| under)?"
+        r"|lived (?:at|in|under)|no (?:longer|more)"
+        r"(?: use[sd]?| ha(?:s|ve)| exists?| in| at| under| need)?|no|instead of|rather than"
         r"|(?:don't|do not|never) (?:re-?create|restore|bring back|re-?add|resurrect|reintroduce|look for)"
         r"|not(?<!does not)(?<!do not)|non-?existent|missing|stale|resurrected"
-        rf"|(?:{_REMOVED}|rename|move|extracted|ported|copied|lifted|forked|promoted|hoisted|carried over)(?: [\w§]+){{0,3}}? (?:from|out of)(?<![dp]ed § from)",
+        rf"|(?:{_REMOVED}|rename|move|extracted|ported|copied|lifted|forked|promoted"
+        rf"|hoisted|carried over)(?: [\w§]+){{0,3}}? (?:from|out of)(?<![dp]ed § from)",
         "(?:删除|删掉|移除|去掉|废弃|弃用|取代|替代|重命名|不再使用|不再需要|没有)了?|旧的?|原来的|原先的|之前的|以前的|曾经?(?:在|是|位于)|原为|原名",
     )
     + _UP_TO_NAME
@@ -94,32 +107,46 @@ GONE_BEFORE = _say(
 GONE_AFTER = _say(
     rf"[)）\"']?{_MORE}*(?:(?:{_THING}) ?)?(?:\([^()]{{0,60}}\) ?)?(?:"
     # "is gone", ": DELETED", "(removed in March)", "— replaced by"
-    r"(?:(?:,? ?(?:which|that) )?(?:(?:is|are|was|were|has|have|had|been|got|now|since|all|both|also|then|later|long|already|fully|being|will|be) )*"
-    r"|[:：(（—–|,-]+ ?(?:[❌✅⚠️🗑]+ ?)?(?:(?:now|since|was|is|file|both|all|already|later|this|it|has|been) )*)"
-    rf"(?:(?:{_REMOVED})(?! (?:the|an?|its|all|§|\w+s|\w+ (?:from|with))(?![a-z]))|gone|obsolete|dead|missing|defunct|went away|became"
-    r"|no longer (?:exists?|present|there|used|in use|needed|tracked)|(?:does|do|did)(?: not|n't) exist|never existed|not found|no more)(?![a-z])"
-    r"|(?:\w+ ){0,2}previously |(?:[§\w]+ )?(?:was|were) (?:also|the|an?|our|only|where|once) |(?:-+>|→|=>|⇒|➜) ?§|used to |\(now §|\(old\)"
-    r"|[,，:：(（]? ?(?:文件|目录|脚本|模块)?(?:都|均)?(?:已经?|被|已被)(?:删除|删掉|移除|废弃|弃用|重命名|改名|更名|迁移|移动|移至|移到|合并|归档|取代|替代)"
-    r"|[,，]? ?(?:已经?)?(?:不再(?:使用|存在)|不存在|删除了|删掉了|改名为|重命名为|迁移到|移动到|移到了)|已?被.{1,20}(?:取代|替代))"
+    r"(?:(?:,? ?(?:which|that) )?"
+    r"(?:(?:is|are|was|were|has|have|had|been|got|now|since|all"
+    r"|both|also|then|later|long|already|fully|being|will|be) )*"
+    r"|[:：(（—–|,-]+ ?(?:[❌✅⚠️🗑]+ ?)?"
+    r"(?:(?:now|since|was|is|file|both|all|already|later|this|it|has|been) )*)"
+    rf"(?:(?:{_REMOVED})(?! (?:the|an?|its|all|§|\w+s|\w+ (?:from|with))(?![a-z]))"
+    r"|gone|obsolete|dead|missing|defunct|went away|became"
+    r"|no longer (?:exists?|present|there|used|in use|needed|tracked)"
+    r"|(?:does|do|did)(?: not|n't) exist|never existed|not found|no more)(?![a-z])"
+    r"|(?:\w+ ){0,2}previously |(?:[§\w]+ )?(?:was|were) (?:also|the|an?|our|only|where|once) "
+    r"|(?:-+>|→|=>|⇒|➜) ?§|used to |\(now §|\(old\)"
+    r"|[,，:：(（]? ?(?:文件|目录|脚本|模块)?(?:都|均)?(?:已经?|被|已被)"
+    r"(?:删除|删掉|移除|废弃|弃用|重命名|改名|更名|迁移|移动|移至|移到|合并|归档|取代|替代)"
+    r"|[,，]? ?(?:已经?)?(?:不再(?:使用|存在)|不存在|删除了|删掉了|改名为|重命名为|迁移到|移动到|移到了)"
+    r"|已?被.{1,20}(?:取代|替代))"
 )
 GONE_CELL = _say(
-    r"\| ?(?:[❌🗑] ?)?(?:deleted|removed|gone|renamed|moved|superseded|retired|obsolete|已删除|已移除)(?: ?\||$| (?:to|by|in) | ?\()"
+    r"\| ?(?:[❌🗑] ?)?(?:deleted|removed|gone|renamed|moved|superseded|retired|obsolete|已删除|已移除)"
+    r"(?: ?\||$| (?:to|by|in) | ?\()"
 )
 OPTIONAL = _say(
-    r"¤[^.|]{0,30}?(?:(?:if|when|where) (?:it |they |one )?(?:exists?|present|available|any|needed|missing)|\(optional|\(planned"
+    r"¤[^.|]{0,30}?(?:(?:if|when|where) (?:it |they |one )?"
+    r"(?:exists?|present|available|any|needed|missing)|\(optional|\(planned"
     r"|not yet (?:created|written|exist)|to be (?:created|added|written)|如果?存在|若存在|如有)"
-    r"|(?<![a-z])(?:if|whether|unless|optional(?:ly)?)(?: an?| the)? ?¤ ?(?:\w+ )?(?:exists?|is present|is missing|does)|如果 ?¤ ?存在"
-    r"|(?<![a-z])(?:plan(?:ning|s)? to|will|going to|intend to) (?:add|create|write|introduce|build|live in)(?: an?| the| new)* ?¤"
+    r"|(?<![a-z])(?:if|whether|unless|optional(?:ly)?)(?: an?| the)? ?¤ ?"
+    r"(?:\w+ )?(?:exists?|is present|is missing|does)|如果 ?¤ ?存在"
+    r"|(?<![a-z])(?:plan(?:ning|s)? to|will|going to|intend to) "
+    r"(?:add|create|write|introduce|build|live in)(?: an?| the| new)* ?¤"
     r"|(?:计划|打算|将)(?:要|会)?(?:新增|添加|创建|新建) ?¤"
 )
 TENTATIVE_BEFORE = _say(
     words(
-        r"e\.g\.?|for (?:example|instance)|such as|examples?|like|say|imagine|suppose|would|could|might|todo|planned|upstream",
+        r"e\.g\.?|for (?:example|instance)|such as|examples?|like"
+        r"|say|imagine|suppose|would|could|might|todo|planned|upstream",
         "例如|比如|示例",
     )
     + r"[^.;|()]{0,60}$|"
     + words(
-        r"creates?|add|new(?: file)?|generates?|generated|writes?(?: to)?|saved? (?:to|as|in)|outputs?(?: to)?|produces?|touch|mkdir",
+        r"creates?|add|new(?: file)?|generates?|generated|writes?(?: to)?"
+        r"|saved? (?:to|as|in)|outputs?(?: to)?|produces?|touch|mkdir",
         "创建|新建|新增|生成",
     )
     + _UP_TO_NAME
@@ -137,7 +164,8 @@ _ACCOUNT = (
 ACCOUNT_TITLE = _say(words(_ACCOUNT, "经过|事故|复盘|根因"))
 ACCOUNT_SENTENCE = _say(
     rf"(?:\w+ )?(?:{_ACCOUNT}|validation|source)[:：]"
-    r"|(?:(?:we|i) )?(?:added|created|fixed|updated|validated|verified|tested|accepted|ran|wrote|found|reviewed|shipped|implemented"
+    r"|(?:(?:we|i) )?(?:added|created|fixed|updated|validated|verified"
+    r"|tested|accepted|ran|wrote|found|reviewed|shipped|implemented"
     r"|refactored|edited|changed) (?!in |by |at |with |from |under |via |§ is )"
     r"|(?:in )?(?:pr|issue|session|commit) #?\d+\W"
 )

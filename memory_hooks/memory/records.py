@@ -110,7 +110,7 @@ def labels(document: Document, at: int) -> list[str]:
 
 
 def _leads(document: Document, at: int) -> list[str]:
-    """The lines that introduce a place: its column's title, or the items above it and the line before them."""
+    """What introduces a place: its column's title, or the items above it and the line before them."""
     markdown, lines = document.markdown, document.lines
     line, column = document.position(at)
     leads = []

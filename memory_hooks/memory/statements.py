@@ -9,11 +9,16 @@ from memory_hooks.repo.constants import NAME
 
 # Each pattern starts with a fixed character or a digit, which the matcher can skip ahead to.
 _NUMBER = regex(
-    r"[0-9](?<=[ (（@=^~≥vV`*|本号为是:：][0-9])[0-9]{0,3}+(?:\.[0-9]{1,4}+){0,3}+(?:\.x|\+(?!\d))?(?![A-Za-z0-9%/_]|[.,:–-]\d)"
+    r"[0-9](?<=[ (（@=^~≥vV`*|本号为是:：][0-9])[0-9]{0,3}+"
+    r"(?:\.[0-9]{1,4}+){0,3}+(?:\.x|\+(?!\d))?(?![A-Za-z0-9%/_]|[.,:–-]\d)"
 )
 _NAME_BEFORE = regex(
-    r"(?<![A-Za-z0-9_/.@-])(?P<name>(?:(?:[Cc]urrent|[Ll]atest|App|Project|Package|Tailwind|React) )?[A-Za-z@][A-Za-z0-9_./@-]{0,40}?|(?:当前|最新|目前)?版本号?)"
-    r"(?P<link>[*`]{0,3}(?: [Vv]ersion| ?版本)?[*`]{0,3}(?:[:：][*]{0,2} ?| ?\| ?| is | ?[(（]| ?[为是] ?| |@|(?===|>=)|(?<=[本号]))[*`]{0,3}(?:[vV^~]|[>=]= ?|≥ ?)?)$"
+    r"(?<![A-Za-z0-9_/.@-])(?P<name>"
+    r"(?:(?:[Cc]urrent|[Ll]atest|App|Project|Package|Tailwind"
+    r"|React) )?[A-Za-z@][A-Za-z0-9_./@-]{0,40}?|(?:当前|最新|目前)?版本号?)"
+    r"(?P<link>[*`]{0,3}(?: [Vv]ersion| ?版本)?[*`]{0,3}"
+    r"(?:[:：][*]{0,2} ?| ?\| ?| is | ?[(（]| ?[为是] ?| |@|(?===|>=)|(?<=[本号]))[*`]{0,3}"
+    r"(?:[vV^~]|[>=]= ?|≥ ?)?)$"
 )
 _COMMON = vocabulary("""
     a adr all and are at by day every for from has in issue item last level line lines of on only option or
@@ -22,7 +27,8 @@ _COMMON = vocabulary("""
 """)
 _VALUE = (
     r"[`*]{0,3}(?: constant)?"
-    r"(?P<link> ?= ?|[:：]\*{0,2} | (?:is|equals)(?: set to| currently| now)? | \((?:currently |= ?)?| \| | ?(?:的值)?[为是] ?)[`*]{0,3}"
+    r"(?P<link> ?= ?|[:：]\*{0,2} | (?:is|equals)(?: set to| currently| now)? "
+    r"| \((?:currently |= ?)?| \| | ?(?:的值)?[为是] ?)[`*]{0,3}"
     r"""(?P<value>-?\d{1,3}(?:[,_]\d{3}){1,4}(?!\d)|-?\d{1,15}(?:\.\d{1,9})?|"[^"\n]{1,80}"|'[^'\n]{1,80}'|[Tt]rue|[Ff]alse)(?![A-Za-z0-9_%]|[.,:/–-]\d)"""
 )
 _IN_CODE = regex(rf"`(?:\w{{1,40}}+\.){{0,3}}(?P<name>{NAME}){_VALUE}")

@@ -33,7 +33,9 @@ _CD = regex(r"(?:^|[\s`(])cd +([\w./-]+)")
 _NAMES = r"`[A-Za-z_$][\w$.:-]{0,80}(?:\([^`\n]{0,80}\))?`"
 _SORT = r"(?: (?:function|method|class|type|struct|interface|helper|constant|hook|component)s?)?"
 _NAMES_BEFORE = regex(
-    rf"{_NAMES}(?:(?:,? and |, | ?/ ?){_NAMES}){{0,5}}\**{_SORT}(?:(?: is| are)?(?: defined| declared| implemented| lives?)? in| ?\((?:in )?| ?(?:定义)?(?:在|位于|于)) ?`?$"
+    rf"{_NAMES}(?:(?:,? and |, | ?/ ?){_NAMES}){{0,5}}\**{_SORT}"
+    r"(?:(?: is| are)?(?: defined| declared| implemented| lives?)? in"
+    r"| ?\((?:in )?| ?(?:定义)?(?:在|位于|于)) ?`?$"
 )
 _NAMES_AFTER = regex(rf"`?(?: ?(?:中|里)?的 ?|'s | (?:defines|exports) ){_NAMES}")
 _SYMBOL = regex(r"`([\w$.:-]+)")

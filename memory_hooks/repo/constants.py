@@ -5,14 +5,21 @@ from typing import NamedTuple
 from memory_hooks.patterns import regex
 
 NAME = r"_?[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++|[A-Z]{4,}+(?![a-z\d])|[A-Za-z][a-z]++(?:[A-Z][a-z0-9]*+)++"
-_MODIFIERS = r"(?:(?:export|pub(?:\(\w+\))?|public|private|protected|internal|static|final|const|constexpr|readonly|val|var|let|declare(?: -\w+)?)[ \t]+){0,5}"
+_MODIFIERS = (
+    r"(?:(?:export|pub(?:\(\w+\))?|public|private|protected|internal|static"
+    r"|final|const|constexpr|readonly|val|var|let|declare(?: -\w+)?)[ \t]+){0,5}"
+)
 _DEFINITION = regex(
-    rf"(?m)^(?P<lead>[ \t]*+{_MODIFIERS}(?:(?:unsigned )?(?:int|long|float|double|bool|boolean|[sS]tring|size_t|u?int\d+(?:_t)?)[ \t]+)?\$?)(?P<name>{NAME})"
-    rf"(?:[ \t]*+:[ \t]*+[\w&'\[\]. ]{{1,40}}?|[ \t]++(?:u?int\d*|float\d+|string|bool))?[ \t]*+=(?!=)[ \t]*+(?P<value>[^\n]*)"
+    rf"(?m)^(?P<lead>[ \t]*+{_MODIFIERS}"
+    r"(?:(?:unsigned )?(?:int|long|float|double|bool|boolean"
+    rf"|[sS]tring|size_t|u?int\d+(?:_t)?)[ \t]+)?\$?)(?P<name>{NAME})"
+    rf"(?:[ \t]*+:[ \t]*+[\w&'\[\]. ]{{1,40}}?|[ \t]++(?:u?int\d*|float\d+|string|bool))?[ \t]*+="
+    r"(?!=)[ \t]*+(?P<value>[^\n]*)"
     rf"|^[ \t]*+#[ \t]*+define[ \t]++(?P<macro>{NAME})[ \t]++(?P<body>[^\n]*)"
 )
 _LITERAL = regex(
-    r"""(?:(-?\d[\d_]{0,20}(?:\.\d{1,12})?)[uUlLfF]{0,3}|"([^"\\$\n{]{0,200})"|'([^'\\\n]{0,200})'|([Tt]rue|[Ff]alse))(?: as const)?[ \t]*+;?[ \t]*+(?:$|#|//|/\*)"""
+    r"""(?:(-?\d[\d_]{0,20}(?:\.\d{1,12})?)[uUlLfF]{0,3}|"([^"\\$\n{]{0,200})"|'([^'\\\n]{0,200})'"""
+    r"""|([Tt]rue|[Ff]alse))(?: as const)?[ \t]*+;?[ \t]*+(?:$|#|//|/\*)"""
 )
 
 Value = float | str

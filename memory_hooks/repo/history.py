@@ -60,7 +60,7 @@ class History:
         later: frozenset[str] = frozenset(),
         anchor: str | None = None,
     ) -> None:
-        """`later` holds the log's commits that come after the snapshot. `anchor` is where a log ends early."""
+        """`later` holds the log's commits after the snapshot. `anchor` is where a log ends early."""
         self._anchor = anchor or snapshot.commit
         self._snapshot, self.log, self._later = snapshot, log, later
         now = int(time.time())

@@ -14,10 +14,14 @@ _GO_LINE = regex(
     r"(?m)^(?:go|toolchain go) ?([\d.]+)|^(?:require)?[ \t]+\S*?([\w.-]+?)(?:/v\d+)? v([\d.]+)[ \t]*$"
 )
 _PUBSPEC_LINE = regex(r"""(?m)^( *)(\w+): *["']?([\^>=<\d][^"'#\n]*)""")
-_ALIASES = {"nodejs": "node", "golang": "go", "nextjs": "next", "vuejs": "vue", "reactjs": "react", "tailwind": "tailwindcss", "ts": "typescript"}  # fmt: skip
+_ALIASES = {
+    "nodejs": "node", "golang": "go", "nextjs": "next", "vuejs": "vue", "reactjs": "react",
+    "tailwind": "tailwindcss", "ts": "typescript",
+}  # fmt: skip
 _VERSION_FILES = {
-    "VERSION": PROJECT, "version.txt": PROJECT, ".nvmrc": "node", ".node-version": "node", ".python-version": "python",
-    ".ruby-version": "ruby", ".go-version": "go", ".java-version": "java", "rust-toolchain": "rust",
+    "VERSION": PROJECT, "version.txt": PROJECT, ".nvmrc": "node", ".node-version": "node",
+    ".python-version": "python", ".ruby-version": "ruby", ".go-version": "go", ".java-version": "java",
+    "rust-toolchain": "rust",
 }  # fmt: skip
 
 Version = tuple[int, ...]

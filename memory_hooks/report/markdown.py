@@ -20,7 +20,8 @@ Link = Callable[[str, int | None], str]
 
 def heading(workspace: str) -> str:
     """The first two lines, by which a comment is found again."""
-    return f"{MARKER}\n<!-- workspace: {quote(workspace or '.', errors='surrogateescape').replace('-', '%2D')} -->"
+    name = quote(workspace or ".", errors="surrogateescape").replace("-", "%2D")
+    return f"{MARKER}\n<!-- workspace: {name} -->"
 
 
 def failure(workspace: str, cause: str) -> str:
@@ -49,7 +50,10 @@ def render(review: Review, workspace: str = "", blob_url: str = "", limit: int =
         _scores(review, older),
     ]
     top += [f"\n> ⚠️ {message(note)}" for note in (*outcome.errors, *outcome.notes[:5])]
-    bottom = f"\n<sub>{checked(outcome)}. {_suppressed(everything)}`memory-hooks rules CODE` explains a rule.</sub>\n"
+    bottom = (
+        f"\n<sub>{checked(outcome)}. {_suppressed(everything)}`memory-hooks "
+        "rules CODE` explains a rule.</sub>\n"
+    )
     page = _Page(limit - len("\n".join([*top, bottom]).encode(errors="replace")))
     if review.new is None:
         page.findings("Findings", older, link)
@@ -83,7 +87,8 @@ def _verdict(review: Review) -> str:
     if secrets := sum(finding.is_secret for finding in outcome.active):
         return f"🚨 Memory health: {counted(secrets, 'secret')} to rotate"
     if blocking := outcome.blocking:
-        return f"❌ Memory health: {counted(len(blocking), 'new finding' if set(blocking) <= set(new) else 'finding')} to fix"
+        noun = "new finding" if set(blocking) <= set(new) else "finding"
+        return f"❌ Memory health: {counted(len(blocking), noun)} to fix"
     if outcome.exit_code:
         return "❌ Memory health: findings are suppressed"
     if not outcome.has_memory:

@@ -42,7 +42,8 @@ def render(outcome: Outcome, colour: bool = False) -> str:
 
 def _headline(finding: Finding, message: str, paint: Paint) -> str:
     place = finding.place + (f":{finding.column}" if finding.line and finding.column else "")
-    return f"{paint(place + ':', _BOLD)} {paint(f'{finding.severity} {finding.code}', _COLOURS[finding.severity])} {printable(message)}"
+    label = paint(f"{finding.severity} {finding.code}", _COLOURS[finding.severity])
+    return f"{paint(place + ':', _BOLD)} {label} {printable(message)}"
 
 
 def _in_full(group: list[Finding], paint: Paint) -> Iterator[str]:
@@ -54,7 +55,8 @@ def _in_full(group: list[Finding], paint: Paint) -> Iterator[str]:
         yield f"{paint(gutter + ' |', _DIM)} {printable(first.excerpt)}"
     if end > start:
         carets = " " * _width(first.excerpt[:start]) + "^" * _width(first.excerpt[start:end])
-        yield f"{paint(' ' * len(gutter) + ' |', _DIM)} {paint(f'{carets} {first.proof}'.rstrip(), _COLOURS[first.severity])}"
+        pointer = paint(f"{carets} {first.proof}".rstrip(), _COLOURS[first.severity])
+        yield f"{paint(' ' * len(gutter) + ' |', _DIM)} {pointer}"
     elif first.proof:
         yield printable(f"   {first.proof}")
     for related in first.related:
@@ -111,11 +113,8 @@ def summary(outcome: Outcome) -> str:
     parts = [counted(len(active), f"{new}finding") if active else f"no {new}findings"]
     level = outcome.workspace.config.fail_on
     if mild := sum(rank(finding.severity) < rank(level) for finding in active):
-        parts[0] += (
-            f" ({f'{mild:,}' if mild < len(active) else 'all' if mild > 1 else ''} below {level})".replace(
-                "( ", "("
-            )
-        )
+        share = f"{mild:,} " if mild < len(active) else "all " if mild > 1 else ""
+        parts[0] += f" ({share}below {level})"
     if fixable := sum(finding.fixable for finding in active):
         parts.append(
             f"{fixable:,} fixable" if fixable < len(active) else "all fixable" if fixable > 1 else "fixable"

@@ -18,7 +18,8 @@ _ROWS = [(row, row.hints.split(), regex(row.pattern)) for row in FORMATS]
 _HINTS = [(hint, index) for index, (_, hints, _) in enumerate(_ROWS) for hint in hints]
 _ESCAPE = regex(r"(?:\\[nrt]|%[0-9A-F]{2}|\\u[0-9a-f]{4})$")
 _PEM = regex(
-    r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:\\[nr]|[\s>\"',])++(?:[\w-]{1,20}: [^\n\\]{0,80}+)?)*+"
+    r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+    r"(?:(?:\\[nr]|[\s>\"',])++(?:[\w-]{1,20}: [^\n\\]{0,80}+)?)*+"
     r"((?:[A-Za-z0-9+/=]{16,}+(?:\\[nr]|[\s>\"',])*+)++)(?:(?:[A-Za-z0-9+/=]{1,15}(?:\\[nr]|[\s>\"',])*+){0,2}"
     r"-----END [A-Z0-9 ]{0,40}-----)?"
 )

@@ -16,7 +16,8 @@ _REFERENCE = regex(
     r"|^\w{2,20}://|^[~.]{1,2}/|^/[a-z]+/|^[A-Za-z]:\\|^arn:|^\[\[|\]\("  # places
     r"|^[\w./-]+\.(?:md|txt|json|ya?ml|toml|env|ini|conf|cfg|pem|key|gpg|age|kdbx|py|[jt]sx?|go|rs|sh|ps1)\b"
     r"|^[\w.+-]+@[\w-]+\.[a-z]{2,}$"
-    r"|^[A-Za-z_]{2,}\w?(?:(?:\.|::|->)[A-Za-z_]{2,}\w?)+!?$|^[A-Za-z_][\w.]*[(\[<](?:[\w.,'\"]*[)\]>]+!?|['\"].*|)$"  # code
+    r"|^[A-Za-z_]{2,}\w?(?:(?:\.|::|->)[A-Za-z_]{2,}\w?)+!?$"
+    r"|^[A-Za-z_][\w.]*[(\[<](?:[\w.,'\"]*[)\]>]+!?|['\"].*|)$"  # code
     r"|^\$(?:2[abxy]|argon2\w*|[156y]|pbkdf2[\w-]*|scrypt)\$|^(?:sha\d+|md5)[:-]|^ENC\["  # hashes
     r"|^v?\d+(?:\.\d+)+\S{0,8}$|^\d{4}-\d\d-\d\d|^\d+(?:-\d+|\+)?-?[A-Za-z]{1,10}(?:-[a-z]+)*$"  # measures
 )

@@ -30,12 +30,19 @@ _CREDENTIAL_KEY = regex(
     r"|role|subscription|global|deepseek|elevenlabs|cloudflare|vercel|openai|azure|aws|mistral|cohere)[ _-]?$"
 )
 _NOT_CREDENTIAL = regex(
-    r"(?:public|publishable|anon|page|next|continuation|csrf|cancel\w*|file|doc|sheet|folder|wiki|node|max)[ _-]?$"
+    r"(?:public|publishable|anon|page|next|continuation|csrf"
+    r"|cancel\w*|file|doc|sheet|folder|wiki|node|max)[ _-]?$"
 )
 
-_VALUE = r"""(?:`(?P<a>[^`\s]{4,200})`|"(?P<b>[^"\s]{4,200})"|'(?P<c>[^'\s]{4,200})'|“(?P<d>[^”\s]{4,200})”|\*\*(?P<e>[^\s*`]{4,200})\*\*|(?P<f>[!#-&(-_a-{}~]{4,200}+))"""
+_VALUE = (
+    r"""(?:`(?P<a>[^`\s]{4,200})`|"(?P<b>[^"\s]{4,200})"|'(?P<c>[^'\s]{4,200})'"""
+    r"""|“(?P<d>[^”\s]{4,200})”|\*\*(?P<e>[^\s*`]{4,200})\*\*|(?P<f>[!#-&(-_a-{}~]{4,200}+))"""
+)
 _SIGN = r"[:：=]=?>?|->|→|是|为|為|设置[为成]|改[为成]"
-_VERB = r"(?:is|was)(?: (?:now|still|currently|set to))?|(?:(?:was|has been|is) )?(?:set|changed|reset|rotated|updated) to|to"
+_VERB = (
+    r"(?:is|was)(?: (?:now|still|currently|set to))?"
+    r"|(?:(?:was|has been|is) )?(?:set|changed|reset|rotated|updated) to|to"
+)
 _ABOUT = r"(?: (?:for|of|on|to|at)(?: [\w.@`'/-]{1,40}){1,5}?| ?[(（][^()（）\n]{1,40}[)）])?"
 _LABELLED = regex(
     rf"""[*_`"'\]]{{0,3}}{_ABOUT}[*_]{{0,2}}(?:[ \t]{{0,8}}(?P<sign>{_SIGN})[:：]?(?:\*\*|__)?"""
@@ -66,7 +73,8 @@ _LOCAL = regex(
 _HEADER = regex(r"^[^\n]*\|[^\n]*\n[ \t>]*+\|?[ \t]*+:?-++:?[ \t]*+\|[-:| \t]*$", re.MULTILINE)
 _RULER = regex(r"-:? ?\| ?:?-")
 _COLUMN = regex(
-    r"(?:.{0,20}[ /_])?(?:(pass(?:word|wd|phrase)?s?|pwd?)|secrets?|tokens?|api[ _]?keys?|credentials?)|.{0,8}(?:(密码|口令)|密钥|令牌)"
+    r"(?:.{0,20}[ /_])?(?:(pass(?:word|wd|phrase)?s?|pwd?)|secrets?"
+    r"|tokens?|api[ _]?keys?|credentials?)|.{0,8}(?:(密码|口令)|密钥|令牌)"
 )
 _CELL = regex(r"(?:\\.|[^|\\])++|(?<=\|)(?=\|)")
 
@@ -184,12 +192,10 @@ def _after_key(text: str, lower: str) -> Iterator[Secret]:
         if len(value) < 8 or _NOT_CREDENTIAL.search(lead):
             continue
         variable = text[label.start() : label.end()].isupper() and lead.endswith("_")
-        if label[0] == "key" and not _CREDENTIAL_KEY.search(lead):
-            # Any other key may be a cache key or an id, unless it is a variable or has both cases.
-            if lead.endswith(("cache_", "cache ", "cache-")) or not (
-                variable or value.lower() != value != value.upper()
-            ):
-                continue
+        # Any other key may be a cache key or an id, unless it is a variable or has both cases.
+        telling = (variable or value.lower() != value != value.upper()) and lead[-6:-1] != "cache"
+        if label[0] == "key" and not (telling or _CREDENTIAL_KEY.search(lead)):
+            continue
         signed = bool(match.groupdict().get("sign"))
         if (
             not signed

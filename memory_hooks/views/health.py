@@ -57,11 +57,17 @@ def _recommendations(outcome: Outcome, old: int) -> Iterator[str]:
     if fixable := sum(finding.fixable for finding in outcome.active):
         yield f"Run `memory-hooks --fix`, which repairs {counted(fixable, 'reference')}."
     if failing := counts[BROKEN] + counts[STALE] - fixable:
-        yield f"Correct or remove {counted(failing, 'reference')} by hand. `memory-hooks verify-citations` shows each with its proof."
+        yield (
+            f"Correct or remove {counted(failing, 'reference')} by hand. "
+            "`memory-hooks verify-citations` shows each with its proof."
+        )
     if old:
         yield f"Review {counted(old, 'file')} not updated for {outcome.workspace.config.stale_days} days."
     if outcome.judged and counts.total() == counts[UNVERIFIED]:
-        yield "Nothing in memory can be checked against the repository. Name the files that its facts come from."
+        yield (
+            "Nothing in memory can be checked against the repository. "
+            "Name the files that its facts come from."
+        )
     yield from outcome.notes
 
 

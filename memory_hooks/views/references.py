@@ -129,6 +129,7 @@ def cited_by(library: Library, options: argparse.Namespace) -> View:
     def lines(data: list[dict[str, Any]]) -> Iterator[str]:
         yield from (f"{row['path']}:{row['line']}: {row['text']}" for row in data)
         if outcome.judged:
-            yield f"{checked(outcome)}: {len(data) or 'no'} {'line refers' if len(data) == 1 else 'lines refer'} to {gate(asked or '.')}."
+            refer = "line refers" if len(data) == 1 else "lines refer"
+            yield f"{checked(outcome)}: {len(data) or 'no'} {refer} to {gate(asked or '.')}."
 
     return View(rows, lines)

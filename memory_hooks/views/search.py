@@ -114,7 +114,10 @@ def search(library: Library, options: argparse.Namespace) -> View:
 
     def lines(data: list[dict[str, Any]]) -> Iterator[str]:
         for row in data:
-            yield f"{row['memory_id']}: {row['title']} (confidence {row['confidence']:.3f}, citations {row['citation_status']})"
+            yield (
+                f"{row['memory_id']}: {row['title']} (confidence {row['confidence']:.3f}, "
+                f"citations {row['citation_status']})"
+            )
             yield from (f"  {row['file_path']}", f"  {row['snippet']}", "")
         if workspace.documents:
             yield f"{len(scores):,} of {len(workspace.documents):,} memories match."

@@ -35,11 +35,9 @@ def judge(case: Case) -> Verdict | None:
         return case.valid(home, "Command exists")
     if case.mood == RECORD or (case.snapshot.find(name) is not None and runner == "package" and "." in name):
         return None
-    if runner == "package" and not case.reference.text.startswith(
-        "npm"
-    ):  # the others also run a dependency's program
-        if any(f'"{name}":' in case.snapshot.text(path) for path in files):
-            return None
+    runs_dependencies = runner == "package" and not case.reference.text.startswith("npm")
+    if runs_dependencies and any(f'"{name}":' in case.snapshot.text(path) for path in files):
+        return None
     history = case.history
     deleted = (history.once_ending_in(file, committed=not case.is_new) for file in FILES[runner])
     for path in chain(

@@ -89,7 +89,7 @@ class _Mention:
         )
 
     def elsewhere(self) -> list[str]:
-        """What it may mean from inside a package: a tail, a module without its extension, `package.Symbol`."""
+        """What it may mean inside a package: a tail, a module without its extension, `package.Symbol`."""
         snapshot, tail = self.case.snapshot, self.tail
         found = snapshot.ending_in(tail)
         if found or "/" not in tail.strip("/"):
@@ -215,12 +215,12 @@ def _absent(case: Case, mention: _Mention) -> Verdict | None:
         if not exact and _means_another_file(case, mention, path):
             return case.unverified("Not one file of this repository", path)
         return _dead(case, mention, path, fate, certain=len(meant) == 1)
-    if folders and case.mood == CLAIM and reference.type not in (SAMPLE, PATTERN) and not package:
-        if looks_like_a_path or (reference.type != PROSE and case.near_name(folders[0])):
-            shallow = "; this clone is shallow, so git cannot tell if it once did" * (
-                history.depth == "shallow"
-            )
-            return case.missing("MISSING-PATH", folders[0], f"`{reference.text}` does not exist{shallow}")
+    asserted = folders and case.mood == CLAIM and reference.type not in (SAMPLE, PATTERN) and not package
+    if asserted and (looks_like_a_path or (reference.type != PROSE and case.near_name(folders[0]))):
+        doubt = (
+            "; this clone is shallow, so git cannot tell if it once did" if history.depth == "shallow" else ""
+        )
+        return case.missing("MISSING-PATH", folders[0], f"`{reference.text}` does not exist{doubt}")
     return case.unverified("Not a path of this repository", places[0]) if looks_like_a_path else None
 
 

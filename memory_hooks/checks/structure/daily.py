@@ -10,7 +10,8 @@ from memory_hooks.workspace import Workspace
 
 _LOG = regex(r"memory/([0-9]{4}-[0-9]{2}-[0-9]{2})(?:[-_T][^/]+)?\.md")
 _ATTEMPT = regex(
-    r"memory/(?:\d{4}[-_. 年]\d{1,2}[-_. 月]\d{1,3}|20\d{6}|\d{1,2}[-_.]\d{1,2}[-_.](?:\d{4}|\d\d(?=\.md)))(?!\d)[^/]*"
+    r"memory/(?:\d{4}[-_. 年]\d{1,2}[-_. 月]\d{1,3}|20\d{6}"
+    r"|\d{1,2}[-_.]\d{1,2}[-_.](?:\d{4}|\d\d(?=\.md)))(?!\d)[^/]*"
 )
 # A gap in the last 14 days counts if 5 of the 7 days before it have logs.
 _RECENT, _HABIT, _HABIT_LOGS = 14, 7, 5

@@ -18,10 +18,14 @@ from memory_hooks.workspace import Workspace
 
 _FIELD = regex(r"(?m)^([ \t]*+(?:[-*+] )?)\*\*([^*:：\n]{1,40}+)(?:[:：]\*\*|\*\*[:：])[ \t]*+(\S[^\n]*)")
 _SINGLE = regex(
-    r"(?:(?:my|user|user's|preferred|primary|default|current|main|home|work|api|server|gateway|project|python|node|go|deploy|production) )*"
-    r"(?:time ?zone|tz|name|nickname|what to call them|pronouns|birthday|age|e-?mail|phone|city|country|location|address|language|locale"
-    r"|currency|employer|company|os|operating system|editor|ide|shell|package manager|database|framework|runtime|licen[sc]e|branch"
-    r"|version|port|host(?:name)?|domain|region|model|owner|maintainer|repo(?:sitory)?|workspace|working hours|test runner|emoji)"
+    r"(?:(?:my|user|user's|preferred|primary|default|current|main|home"
+    r"|work|api|server|gateway|project|python|node|go|deploy|production) )*"
+    r"(?:time ?zone|tz|name|nickname|what to call them|pronouns|birthday"
+    r"|age|e-?mail|phone|city|country|location|address|language|locale"
+    r"|currency|employer|company|os|operating system|editor|ide|shell"
+    r"|package manager|database|framework|runtime|licen[sc]e|branch"
+    r"|version|port|host(?:name)?|domain|region|model|owner|maintainer"
+    r"|repo(?:sitory)?|workspace|working hours|test runner|emoji)"
     r"|时区|姓名|名字|称呼|生日|年龄|邮箱|电话|城市|所在地|语言|操作系统|编辑器|数据库|(?:当前)?版本|端口|默认模型|默认分支"
 )
 # Headings that are topics. Any other heading may be the name of a person, a service or an entry.

@@ -12,7 +12,8 @@ from memory_hooks.workspace import Workspace
 _ENTRY = regex(r"\[([A-Z]{2,8}-(\d{8})-\w{1,20})\]")
 _FIELD = regex(r"(?im)^[ \t*-]{0,8}(status|logged|last[- _]seen)[*:：]{1,5}[ \t*`]{0,8}([^\n]{0,80})")
 _CLOSED = regex(
-    r"(?i)\W*(?:resolved|won'?t[_ -]?fix|promoted|closed|done|fixed|completed?|implemented|archived|superseded|已)"
+    r"(?i)\W*(?:resolved|won'?t[_ -]?fix|promoted|closed|done"
+    r"|fixed|completed?|implemented|archived|superseded|已)"
 )
 
 

@@ -10,11 +10,18 @@ from memory_hooks.scope import Change, Scope
 from memory_hooks.workspace import Workspace
 
 _WHAT = r"(?:file|document|contents?|text|notes?|memor(?:y|ies)|sections?|entries|items|lines|list|code|log)"
-_SAME = r"(?:unchanged|the same|same|as before|as is|as above|omitted|truncated|preserved|kept|retained|here|continues?|follows?|unmodified|intact)"
+_SAME = (
+    r"(?:unchanged|the same|same|as before|as is|as above|omitted|truncated"
+    r"|preserved|kept|retained|here|continues?|follows?|unmodified|intact)"
+)
 _PLACEHOLDER = regex(
-    rf"(?i)(?:(?:the|all|keep) ){{0,2}}(?:rest|remainder|remaining|existing|previous|earlier|original|other|everything else)"
-    rf"(?: (?:of|the|this|existing|previous|other|\d+|{_WHAT})){{0,5}}(?: (?:remains?|stays?|is|are|goes|go|left))?(?: {_SAME}){{1,2}}(?: for brevity| above| below| from before)?"
-    rf"|(?:(?:\d+ )?(?:more )?{_WHAT} )?(?:omitted|truncated|unchanged)(?: for brevity)?(?: {_WHAT})?|same as before"
+    rf"(?i)(?:(?:the|all|keep) ){{0,2}}"
+    r"(?:rest|remainder|remaining|existing|previous|earlier|original|other|everything else)"
+    rf"(?: (?:of|the|this|existing|previous|other|\d+|{_WHAT})){{0,5}}"
+    r"(?: (?:remains?|stays?|is|are|goes|go|left))?"
+    rf"(?: {_SAME}){{1,2}}(?: for brevity| above| below| from before)?"
+    rf"|(?:(?:\d+ )?(?:more )?{_WHAT} )?(?:omitted|truncated|unchanged)"
+    rf"(?: for brevity)?(?: {_WHAT})?|same as before"
     r"|(?:其余|其他|其它|剩余|以下|以上|原有|之前的?)(?:的)?(?:内容|部分|记录|章节)?(?:均|都)?(?:保持)?(?:不变|省略|略|同上)|此处省略.{0,10}"
 )
 _ELIDED = regex(
