@@ -94,7 +94,9 @@ def _is_token(row: Format, match: re.Match[str]) -> bool:
         return _is_secret_jwt(body)
     if row.kind == "AWS" and len(body) == 16:
         return not is_stand_in(body)
-    return is_random(body) and not is_stand_in(body)
+    # A prefix that nothing else has is proof enough, even if the rest happens to look like words.
+    varied = row.glued and body.lower() != body != body.upper() and any(map(str.isdigit, body))
+    return (varied or is_random(body)) and not is_stand_in(body)
 
 
 def _is_secret_jwt(token: str) -> bool:

@@ -18,18 +18,19 @@ _REFERENCE = regex(
     r"|^[\w.+-]+@[\w-]+\.[a-z]{2,}$"
     r"|^[A-Za-z_]{2,}\w?(?:(?:\.|::|->)[A-Za-z_]{2,}\w?)+!?$"
     r"|^[A-Za-z_][\w.]*[(\[<](?:[\w.,'\"]*[)\]>]+!?|['\"].*|)$"  # code
+    r"|^[A-Za-z_][\w.]*\(\)\."  # a chain of calls
     r"|^\$(?:2[abxy]|argon2\w*|[156y]|pbkdf2[\w-]*|scrypt)\$|^(?:sha\d+|md5)[:-]|^ENC\["  # hashes
     r"|^v?\d+(?:\.\d+)+\S{0,8}$|^\d{4}-\d\d-\d\d|^\d+(?:-\d+|\+)?-?[A-Za-z]{1,10}(?:-[a-z]+)*$"  # measures
 )
 # Words that follow "password" when it is being talked about, and the values of tutorials.
 _ORDINARY = regex(
     r"(?:my|the|a|db|new|old|test|admin|user|root|some|super|strong|secure|top|very|dev|app|wrong|valid|bad"
-    r"|pass(?:word|wd|phrase)?|p[a@]ssw[o0]rd|pwd|secrets?|tokens?|keys?|string|str|text|value|varchar|postgres"
+    r"|pass(?:word|wd|phrase)?|p[a@]ssw[o0]rd|pwd|secrets?|tokens?|keys?|string|str|text|value|varchar\d*|postgres"
     r"|mysql|guest|foo|bar|baz|abc|none|null|nil|true|false|required|optional|empty|blank|unset|hidden|masked"
     r"|unknown|default|same|hash|hashed|encrypted|[ab]?e?crypt|argon2(?:id|i|d)?|pbkdf2|sha\d*|md5|aes\d*|hmac"
     r"|base64|utf\d*|oauth2?|jwt|[12]password|bitwarden|keepass|lastpass|keychain|keyring|vault|env|stdin|file"
     r"|prompt|input|field|reset|manager|stored|in|see|ask|via|from|not|no|n/a|tbd|k8s|auth0|[2m]fa|t?otp|protected"
-    r"|based|less|only|auth|generated|random|auto|name|api|access|client|123(?:4(?:56?)?)?|[-_ !.])++",
+    r"|based|less|only|auth|generated|random|auto|name|api|access|client|encoded|123(?:4(?:56?)?)?|[-_ !.])+",
     re.IGNORECASE,
 )
 _KEY = regex(r"[A-Za-z0-9_+/=.~:%-]{16,}")
@@ -67,7 +68,7 @@ def is_password(value: str, certain: bool) -> bool:
     """`certain` means that the setting leaves no doubt that a password goes here, so a plain word counts."""
     if len(value) < (5 if certain else 6) or not value.isascii() or is_stand_in(value):
         return False
-    if _REFERENCE.search(value) or _ORDINARY.fullmatch(value):
+    if _REFERENCE.search(value) or (len(value) <= 40 and _ORDINARY.fullmatch(value)):
         return False
     if certain or value.isdigit():
         return True

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from memory_hooks.patterns import regex
@@ -18,11 +19,11 @@ class Secret(NamedTuple):
     body: int
 
 
-_PASSWORD_WORDS = ("pass", "pw", "psk", "密码", "密碼", "口令")
+_PASSWORD_WORDS = ("pass", "pw", "psk", "密码", "密碼", "口令", "パスワード", "contraseña")
 _KEY_WORDS = ("secret", "token", "key", "credential", "密钥", "秘钥", "密鑰", "令牌")
 _LOGIN_WORDS = ("login", "cred", "账号", "帐号")
 # Matched on lower-cased text. The edges are checked in code, since `dbPassword` needs the original case.
-_PASSWORD = regex(r"pass(?:word|wd|phrase|code)?|pwd?|psk|密[码碼]|口令")
+_PASSWORD = regex(r"requirepass|pass(?:wor[dt]|wd|phrase|code)?|pwd?|psk|密[码碼]|口令|パスワード|contraseña")
 _KEY = regex(r"secret|token|key|credentials?|[密秘][钥鑰]|令牌")
 _LOGIN = regex(r"login|creds|credentials|[账帐]号")
 _CREDENTIAL_KEY = regex(
@@ -38,16 +39,22 @@ _VALUE = (
     r"""(?:`(?P<a>[^`\s]{4,200})`|"(?P<b>[^"\s]{4,200})"|'(?P<c>[^'\s]{4,200})'"""
     r"""|“(?P<d>[^”\s]{4,200})”|\*\*(?P<e>[^\s*`]{4,200})\*\*|(?P<f>[!#-&(-_a-{}~]{4,200}+))"""
 )
-_SIGN = r"[:：=]=?>?|->|→|是|为|為|设置[为成]|改[为成]"
+_SIGN = r"[:：=]=?>?|->|→|是|为|為|(?:设置|改)[为成]了?|>(?=[^<\s]{4,200}</)"
 _VERB = (
-    r"(?:is|was)(?: (?:now|still|currently|set to))?"
-    r"|(?:(?:was|has been|is) )?(?:set|changed|reset|rotated|updated) to|to"
+    r"(?:(?:was|has been|is|got) )?(?:set|changed|reset|rotated|updated) to"
+    r"|(?:is|was|remains|stays)(?: (?:now|still|currently))?|to"
 )
-_ABOUT = r"(?: (?:for|of|on|to|at)(?: [\w.@`'/-]{1,40}){1,5}?| ?[(（][^()（）\n]{1,40}[)）])?"
+_ABOUT = r"(?: (?:for|of|on|to|at|in)(?: [\w.@`'/-]{1,40}){1,5}?| ?[(（][^()（）\n]{1,40}[)）])?"
 _LABELLED = regex(
     rf"""[*_`"'\]]{{0,3}}{_ABOUT}[*_]{{0,2}}(?:[ \t]{{0,8}}(?P<sign>{_SIGN})[:：]?(?:\*\*|__)?"""
-    rf"""|(?P<verb> (?:{_VERB}):?| [-–—]| ?\|)(?= )|(?P<bare>)(?=[ `]))[ \t]{{0,8}}{_VALUE}"""
+    rf"""|(?P<verb> (?:{_VERB}):?|'s| [-–—]| ?\|)(?= ))[ \t]{{0,8}}{_VALUE}"""
 )
+_BARE = regex(rf"""[*_"'\]]{{0,3}}(?=[ `])[ \t]{{0,8}}{_VALUE}""")
+_VALUE_FIRST = regex(
+    rf"(?<![^\s(]){_VALUE} (?:(?:as|is|for) (?:the|my|our|your|his|her|their|its)(?: [\w'-]{{1,30}}){{0,3}} "
+    r"|(?:是|作为)\w{0,12})$"
+)
+_ENDS_PHRASE = regex(r"(?! ?[A-Za-z])| (?:for|on|of|to|when|and) ")
 _TIGHT = regex(_VALUE)
 _NEXT_LINE = regex(rf"\**[:：]\**[ \t]*\n\s{{0,8}}(?:```\w*\n\s{{0,8}})?{_VALUE}[ \t]*$", re.MULTILINE)
 _PAIR = regex(
@@ -63,6 +70,8 @@ _COMMANDS = (
         "curl",
         regex(r"""curl [^\n]{0,400}?(?<= )(?:-u|--user)[ =]*['"]?[^\s:'"]{0,80}:(?P<f>[^\s`'"]{1,200})"""),
     ),
+    ("htpasswd", regex(rf"htpasswd +-[a-zA-Z]{{0,3}}b[a-zA-Z]{{0,3}} +[^\s`]+ +[^\s`]+ +{_ARGUMENT}")),
+    ("zip -P", regex(rf"zip -P +{_ARGUMENT}")),
     ("sudo -S", regex(rf"echo +{_ARGUMENT} *\| *sudo -S")),
     ("IDENTIFIED BY", regex(rf"IDENTIFIED BY +{_ARGUMENT}")),
 )
@@ -129,7 +138,7 @@ def _value(match: re.Match[str]) -> tuple[int, int, bool]:
     if group == "f" and match.re.pattern != _URL.pattern:
         if match.string[max(start - 40, 0) : start].rpartition(" ")[2].count("?"):
             value = value.partition("&")[0]
-        value = value.removesuffix("...") + "..." if value.endswith("...") else value.rstrip(".,;:")
+        value = value if value.endswith("...") else value.partition("</")[0].rstrip(".,;:")
         for opening, closing in ("()", "[]", "{}"):
             if value.endswith(closing) and opening not in value:
                 value = value.rstrip(closing + ".,;")
@@ -144,31 +153,43 @@ def _password(
         yield Secret(start, end, kind, name, start)
 
 
+def _following(text: str, label: re.Match[str]) -> Iterator[re.Match[str]]:
+    """The ways in which a value may follow a label, the most explicit first."""
+    for pattern in (_NEXT_LINE, _LABELLED, _BARE if label[0].isascii() else _TIGHT, _BARE):
+        if match := pattern.match(text, label.end()):
+            yield match
+
+
 def _after_password(text: str, lower: str) -> Iterator[Secret]:
     for label in _labels(_PASSWORD, text, lower):
-        end = label.end()
-        match = _NEXT_LINE.match(text, end) or _LABELLED.match(text, end)
-        if not match and not label[0].isascii():
-            match = _TIGHT.match(text, end)
-        if not match:
-            continue
-        parts = match.groupdict()
-        start, stop, quoted = _value(match)
-        value = text[start:stop]
-        signed = bool(parts.get("sign")) or match.re.pattern == _NEXT_LINE.pattern
-        if label[0] in ("pass", "pw", "pwd", "psk"):
-            # Also a verb, a test result and a shell command: it takes a label and an unmistakable value.
-            variable = text[max(label.start() - 1, 0)] == "_" and signed
-            if not (variable or ((signed or label[0] != "pass") and _is_mixed(value))):
-                continue
-        elif (
-            not signed
-            and (parts.get("verb") or "to").strip() in ("to", "-", "–", "—", "|")
-            and not _is_mixed(value)
-        ) and (label[0].isascii() or not value.isalnum()):
-            continue
-        stated = signed or (parts.get("verb") or "").startswith((" is", " was"))
+        found = (secret for match in _following(text, label) for secret in _labelled(lower, label, match))
+        yield from islice(found, 1)
+        if label[0] != "pass" and _ENDS_PHRASE.match(text, label.end()):
+            yield from _named_afterwards(text, label.start())
+
+
+def _labelled(lower: str, label: re.Match[str], match: re.Match[str]) -> Iterator[Secret]:
+    parts, lead = match.groupdict(), lower[max(label.start() - 8, 0) : label.start()]
+    start, stop, quoted = _value(match)
+    value, verb = match.string[start:stop], (parts.get("verb") or "").strip()
+    in_row = verb == "|" and lead.rstrip(" *").endswith("|")
+    signed = bool(parts.get("sign")) or match.re.pattern == _NEXT_LINE.pattern
+    stated = signed or verb not in ("", "to", "-", "–", "—", "|")
+    if label[0] in ("pass", "pw", "pwd", "psk"):
+        # Also a verb, a test result and a shell command: it takes a label and an unmistakable value.
+        likely = (signed and lead.endswith("_")) or ((signed or label[0] != "pass") and _is_mixed(value))
+    else:
+        given = in_row or lead.endswith(("--", "with ")) or (not label[0].isascii() and value.isalnum())
+        likely = stated or given or _is_mixed(value)
+    if likely:
         yield from _password(match, certain=quoted and stated and value.isalpha() and value.islower())
+
+
+def _named_afterwards(text: str, label: int) -> Iterator[Secret]:
+    """ "Use X as the password". A name could stand there too, so the value has to be unmistakable."""
+    match = _VALUE_FIRST.search(text, max(label - 160, 0), label)
+    if match and _is_mixed(text[slice(*_value(match)[:2])]):
+        yield from _password(match, certain=False)
 
 
 def _is_mixed(value: str) -> bool:
@@ -182,9 +203,7 @@ def _is_mixed(value: str) -> bool:
 
 def _after_key(text: str, lower: str) -> Iterator[Secret]:
     for label in _labels(_KEY, text, lower):
-        match = _LABELLED.match(text, label.end()) or _NEXT_LINE.match(text, label.end())
-        if not match and not label[0].isascii():
-            match = _TIGHT.match(text, label.end())
+        match = next(_following(text, label), None)
         if not match:
             continue
         start, end, _ = _value(match)
