@@ -3,10 +3,17 @@
 from collections.abc import Callable, Iterator
 
 from memory_hooks.finding import Finding, Related
+from memory_hooks.patterns import regex
 from memory_hooks.secrets.redact import Gate
 from memory_hooks.workspace import Workspace
 
 _LONGEST, _MARGIN, _LONGEST_CLAIM = 600, 50, 120
+_MOST_SUSPECTS = 100
+# Letters with digits, or a symbol inside a word. A short commit id is left out.
+_UNWORDLIKE = regex(
+    r"(?<![A-Za-z0-9])(?![0-9a-f]{7}\b)(?=[A-Za-z]{0,99}+[0-9!@#$%^&+])(?=[0-9]{0,99}+[A-Za-z])"
+    r"[A-Za-z0-9][A-Za-z0-9!@#$%^&+]{5,}+"
+)
 
 
 def shorten(text: str, limit: int = _LONGEST) -> str:
@@ -16,12 +23,7 @@ def shorten(text: str, limit: int = _LONGEST) -> str:
 def screened(workspace: Workspace, findings: list[Finding], reveal: bool = False) -> Iterator[Finding]:
     """With `reveal`, secrets are left in the text, though never in a fingerprint."""
     gate = workspace.gate
-    for finding in findings:
-        for path in (finding.path, *(related.path for related in finding.related)):
-            if document := workspace.loaded.get(path):
-                gate.learn(document.text or document.salvage)
-        for text in (finding.message, finding.proof, *(related.message for related in finding.related)):
-            gate.learn(text)
+    _teach_gate(workspace, findings)
 
     def clean(text: str) -> str:
         return shorten(text if reveal else gate(text))
@@ -46,6 +48,24 @@ def screened(workspace: Workspace, findings: list[Finding], reveal: bool = False
             marked=marked,
             fingerprint=_fingerprint(finding, gate),
         )
+
+
+def _teach_gate(workspace: Workspace, findings: list[Finding]) -> None:
+    """Shows the gate every text that could reveal a word of these findings to be a password."""
+    sources, quoted = set(), set()
+    for finding in findings:
+        sources |= {finding.path, *(related.path for related in finding.related)}
+        told = (finding.message, finding.proof, *(related.message for related in finding.related))
+        for text in told:
+            workspace.gate.learn(text)
+        quoted |= {finding.path, _line(workspace, finding), *told}
+    suspects = {word for text in quoted for word in _UNWORDLIKE.findall(text)}
+    # Scanning a file takes far longer than searching it, unless the words are many.
+    for document in workspace.documents if suspects else ():
+        if len(suspects) > _MOST_SUSPECTS or any(word in document.text for word in suspects):
+            sources.add(document.path)
+    for document in filter(None, map(workspace.loaded.get, sorted(sources))):
+        workspace.gate.learn(document.text or document.salvage)
 
 
 def _line(workspace: Workspace, finding: Finding) -> str:

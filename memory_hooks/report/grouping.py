@@ -15,5 +15,11 @@ def by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
     return sorted(groups.values(), key=lambda group: -rank(group[0].severity))
 
 
+def places_of(group: list[Finding]) -> list[tuple[Finding, str]]:
+    """Each place once, with its claim where that differs from the first."""
+    distinct = {(finding.place, finding.target): finding for finding in group}.values()
+    return [(f, f.target if f.target and f.target != group[0].target else "") for f in distinct]
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from memory_hooks.audit.review import Review
 from memory_hooks.finding import BROKEN, STALE, VALID, Finding
 from memory_hooks.report.escape import code, message, plain
-from memory_hooks.report.grouping import by_cause, counted
+from memory_hooks.report.grouping import by_cause, counted, places_of
 from memory_hooks.report.text import checked
 
 MARKER = "<!-- MEMORY-HEALTH -->"
@@ -162,14 +162,12 @@ class _Page:
 def _groups(groups: list[list[Finding]], link: Link) -> Iterator[tuple[str, int]]:
     for group in groups:
         first = group[0]
-        places = [
-            link(f.path, f.line) + (f" {code(f.target)}" if f.target and f.target != first.target else "")
-            for f in group[:_PLACES]
-        ]
-        more = f" and {len(group) - _PLACES:,} more" if len(group) > _PLACES else ""
+        places = places_of(group)
+        shown = [f"{link(f.path, f.line)} {code(claim)}".rstrip() for f, claim in places[:_PLACES]]
+        more = f" and {len(places) - _PLACES:,} more" if len(places) > _PLACES else ""
         lines = [
             f"- {_ICONS[first.severity]} **{first.code}** {message(first.message)}",
-            f"At {', '.join(places)}{more}",
+            f"At {', '.join(shown)}{more}",
         ]
         if first.proof:
             lines[0] += f" <sub>{plain(first.proof)}</sub>"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from memory_hooks.audit.outcome import Outcome
 from memory_hooks.finding import Finding, rank
-from memory_hooks.report.grouping import by_cause, counted
+from memory_hooks.report.grouping import by_cause, counted, places_of
 from memory_hooks.terminal import printable
 
 _COLOURS = {"critical": "1;31", "high": "1;31", "medium": "1;33", "low": "36", "info": "2"}
@@ -74,10 +74,7 @@ def _in_brief(group: list[Finding], paint: Paint) -> Iterator[str]:
 
 
 def _others(group: list[Finding]) -> Iterator[str]:
-    """Every other place, with its own claim where that differs."""
-    places = [
-        f.place + (f" `{f.target}`" if f.target and f.target != group[0].target else "") for f in group[1:]
-    ]
+    places = [f"{f.place} `{claim}`" if claim else f.place for f, claim in places_of(group)[1:]]
     line = "   also at"
     for number, place in enumerate(places):
         if number and len(line) + len(place) > _WIDTH:

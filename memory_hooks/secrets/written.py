@@ -195,7 +195,7 @@ def _named_afterwards(text: str, label: int) -> Iterator[Secret]:
 def _is_mixed(value: str) -> bool:
     """Letters and digits, and either both cases or a symbol that names do not use."""
     both = any(map(str.isdigit, value)) and any(map(str.isalpha, value)) and len(value) >= 8
-    symbol = any(char in "!@$%^&*" for char in value)
+    symbol = any(char in "!@$%^&*" for char in value.strip("*"))
     return both and (
         symbol or value.isalnum() or (value.lower() != value != value.upper() and "/" not in value)
     )

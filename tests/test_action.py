@@ -1,0 +1,300 @@
+"""The Action's run, on real checkouts and against a real HTTP server."""
+
+import contextlib
+import io
+import json
+import os
+import re
+import time
+from itertools import count
+from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
+
+import pyromark
+import pytest
+
+from memory_hooks.github import comment
+from memory_hooks.github.action import main
+from memory_hooks.report.markdown import MARKER
+from tests.github_server import BOT, DROP, GitHub
+from tests.harness import leaks, posix_only, token
+from tests.pull_request import BASE, open_pull_request
+
+DRIFT, CLEAN, UNRELATED = {"src/a.py": None}, {"AGENTS.md": "See `src/b.py`.\n"}, {"src/b.py": "b = 1\n"}
+
+
+@pytest.fixture
+def github():
+    with GitHub() as server:
+        yield server
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    asked = []
+    monkeypatch.setattr(comment, "time", SimpleNamespace(sleep=asked.append))
+    return asked
+
+
+@pytest.fixture
+def job(repo, github, tmp_path, waits):
+    """Runs the Action on a pull request made of some commits, or on a given checkout."""
+    repo.commit(BASE)
+    numbers = count()
+
+    def run(*trees, on=None, event="pull_request", **inputs):
+        checkout, payload = on or open_pull_request(repo, *trees, name=f"checkout{next(numbers)}")
+        files = {name: tmp_path / name for name in ("EVENT_PATH", "OUTPUT", "STEP_SUMMARY")}
+        for name, path in files.items():
+            path.write_text(json.dumps(payload) if name == "EVENT_PATH" else "")
+        given = files | {
+            "EVENT_NAME": event,
+            "API_URL": github.url,
+            "REPOSITORY": "o/r",
+            "WORKSPACE": checkout.path,
+        }
+        env = {f"GITHUB_{name}": str(value) for name, value in given.items()}
+        env |= {
+            f"MEMORY_HOOKS_{name.upper()}": value for name, value in ({"token": "dummy"} | inputs).items()
+        }
+        env |= {"RUNNER_TEMP": str(tmp_path), "no_proxy": "*"}
+        log = io.StringIO()
+        with (
+            mock.patch.dict(os.environ, env),
+            contextlib.chdir(checkout.path),
+            contextlib.redirect_stdout(log),
+        ):
+            code = main()
+        outputs = dict(line.split("=", 1) for line in files["OUTPUT"].read_text().splitlines())
+        summary = files["STEP_SUMMARY"].read_text(encoding="utf-8")
+        return SimpleNamespace(
+            code=code, log=log.getvalue(), outputs=outputs, summary=summary, checkout=checkout
+        )
+
+    return run
+
+
+def bodies(github):
+    return [entry["body"] for entry in github.comments]
+
+
+def test_new_drift_fails_and_old_is_folded_away(job, github, repo):
+    run = job(DRIFT)
+    (body,) = bodies(github)
+    news, _, folded = body.partition("<details>")
+    assert (run.code, body.splitlines()[0], run.summary) == (1, MARKER, body)
+    assert "1 new finding to fix" in news
+    assert f"/o/r/blob/{repo.git('rev-parse', 'topic')}/CLAUDE.md?plain=1#L1)" in news
+    assert ("old-fault" in news, "old-fault" in folded) == (False, True)
+    assert "::error file=CLAUDE.md,line=1," in run.log
+    report = json.loads(Path(run.outputs.pop("report")).read_text(encoding="utf-8"))
+    assert report["summary"]["by_code"] == {"DEAD-PATH": 1}
+    assert run.outputs == {
+        "worst": "medium",
+        "findings": "1",
+        "suppressed": "0",
+        "exit-code": "1",
+        "health-score": "0.0",
+    }
+
+
+def test_the_one_comment_is_updated_also_when_clean(job, github):
+    assert [job(tree).code for tree in (DRIFT, UNRELATED)] == [1, 0]
+    (body,) = bodies(github)
+    assert "✅" in body
+
+
+def test_no_comment_unless_there_is_something_to_say(job, github):
+    assert (job(UNRELATED).code, job(DRIFT, comment="false").code, github.comments) == (0, 1, [])
+    assert (job(CLEAN).code, len(github.comments)) == (0, 1)
+
+
+def test_one_comment_for_each_workspace(job, github):
+    for workspace in ("one", "two", ".", "one"):
+        job({"one/MEMORY.md": "A.\n", "two/MEMORY.md": "B.\n"} | CLEAN, workspace=workspace)
+    assert len(github.comments) == 3
+
+
+@pytest.mark.parametrize("login", [BOT, "release-app[bot]", "owner-of-a-token"])
+def test_found_by_marker_and_author_over_all_pages(job, github, login):
+    github.login = login
+    job(DRIFT)
+    ours, github.comments = github.comments[0], []
+    for number in range(130):
+        github.add(ours["body"] if number % 2 else None, "someone-else" if number % 3 else None)
+    others = bodies(github)
+    github.add(ours["body"], login)
+    job(CLEAN)
+    assert bodies(github)[:-1] == others
+    assert "✅" in bodies(github)[-1]
+
+
+@pytest.mark.parametrize(
+    ("method", "fault", "least_wait"),
+    [
+        ("GET", (502, {}), 0.1),
+        ("POST", (502, {}), 0.1),
+        ("POST", DROP, 0.1),
+        ("POST", (422, {}), 0),
+        ("POST", (429, {"Retry-After": 7}), 7),
+        ("POST", (403, {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": 1}), 0.1),
+        ("GET", (429, {}), 60),
+    ],
+)
+def test_a_passing_fault_still_gives_one_comment(job, github, waits, method, fault, least_wait):
+    github.faults[method] = [fault]
+    run = job(DRIFT)
+    assert (run.code, len(github.comments), "::warning" in run.log) == (1, 1, False)
+    assert sum(waits) >= least_wait
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        (403, {}),
+        (502, {}),
+        (422, {}),
+        (429, {"Retry-After": 3600}),
+        (429, {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": int(time.time()) + 3600}),
+    ],
+    ids=["read-only", "down", "refused", "long wait", "spent"],
+)
+def test_a_lasting_fault_is_a_warning_and_leaves_the_verdict(job, github, waits, fault):
+    github.faults["POST"] = [fault] * 20
+    run = job(CLEAN)
+    assert (run.code, github.comments, MARKER in run.summary) == (0, [], True)
+    assert "::warning title=memory-hooks::The pull request comment was not written" in run.log
+    assert sum(waits) <= 90
+
+
+def test_a_comment_deleted_meanwhile(job, github):
+    job(DRIFT)
+    github.faults["PATCH"] = [github.comments.clear]
+    job(CLEAN)
+    assert ["✅" in body for body in bodies(github)] == [True]
+
+
+def test_the_token_follows_no_redirect(job, github):
+    with GitHub() as other:
+        github.faults["GET"] = [(302, {"Location": other.url + "/user"})]
+        job(DRIFT)
+    assert (other.requests, github.requests[0][2]) == ([], "Bearer dummy")
+
+
+@pytest.mark.parametrize(
+    ("trees", "inputs", "code"),
+    [
+        ([DRIFT], {"fail_on": "critical"}, 0),
+        ([DRIFT], {"exclude": "a.md, CLAUDE.md"}, 0),
+        ([DRIFT], {"args": "--ignore DEAD-PATH"}, 0),
+        ([CLEAN], {"only_new": "false"}, 1),
+        ([{"MEMORY.md": token()}], {"fail_on": "critical"}, 2),
+        ([{"MEMORY.md": token()}, {"MEMORY.md": "Gone.\n"}], {}, 2),
+        ([{".memory-hooks.yaml": "fail-on: high"} | DRIFT], {}, 0),
+        ([{".memory-hooks.yaml": "a: ["}], {"fail_on": "critical"}, 3),
+        ([CLEAN], {"fail_on": "never"}, 3),
+        ([CLEAN], {"only_new": "perhaps"}, 3),
+        ([CLEAN], {"args": "--fix"}, 3),
+        ([CLEAN], {"args": "--version"}, 3),
+        ([CLEAN], {"workspace": "gone"}, 3),
+    ],
+)
+def test_verdict(job, trees, inputs, code):
+    run = job(*trees, **inputs)
+    assert (run.code, run.outputs["exit-code"], "✅" in run.summary) == (code, str(code), code == 0)
+
+
+def test_an_old_secret_fails_too(job, repo):
+    repo.commit({"MEMORY.md": token()})
+    assert job(UNRELATED).code == 2
+
+
+def test_only_the_log_can_be_unredacted(job, github):
+    run = job({"MEMORY.md": f"[a]({token()}.md)"}, redact="false", sarif_file="out/a.sarif")
+    annotations = [line for line in run.log.splitlines() if line.startswith("::")]
+    report = Path(run.outputs["report"]).read_text(encoding="utf-8")
+    assert token() in run.log
+    for text in (*bodies(github), run.summary, run.checkout.read("out/a.sarif"), report, *annotations):
+        assert leaks(token()[4:], text) == []
+
+
+def test_without_the_base_it_says_so_and_judges_everything(job, repo):
+    checkout, payload = open_pull_request(repo, CLEAN)
+    checkout.git("remote", "remove", "origin")
+    run = job(on=(checkout, payload))
+    assert (run.code, "fetch-depth: 0" in run.summary, "::warning" in run.log) == (1, True, True)
+
+
+@pytest.mark.parametrize("event", ["push", "schedule", "workflow_dispatch"])
+def test_events_without_a_pull_request_judge_everything(job, repo, github, event):
+    run = job(on=(repo, {}), event=event)
+    assert (run.code, "old-fault" in run.summary, github.requests) == (1, True, [])
+
+
+@pytest.mark.parametrize(("tree", "code"), [(CLEAN, 0), (DRIFT, 1)])
+def test_merge_group(job, repo, github, tree, code):
+    base = repo.head
+    group = {"merge_group": {"base_sha": base, "head_sha": repo.commit(tree).head}}
+    assert (job(on=(repo.clone("--depth=1"), group), event="merge_group").code, github.requests) == (code, [])
+
+
+def test_pull_request_target_refuses_the_wrong_tree(job, repo):
+    checkout, payload = open_pull_request(repo, DRIFT)
+    assert job(on=(repo, payload), event="pull_request_target").code == 3
+    assert job(on=(checkout, payload), event="pull_request_target").code == 1
+
+
+def test_what_the_pull_request_itself_silences_is_shown(job):
+    hidden = "[a](a.md) <!-- memory-hooks: ignore DEAD-LINK -->\n"
+    run = job(DRIFT | {".memory-hooks.yaml": "exclude: [CLAUDE.md]\n", "AGENTS.md": hidden})
+    added = run.summary.partition("that this change adds")[2].partition("<details>")[0]
+    assert (run.code, "exclude:" in added, "ignore DEAD-LINK" in added) == (0, True, True)
+    assert "1 by comment" in run.summary
+
+
+def test_3000_findings_fit_and_the_rest_is_counted(job, github):
+    job({".serena/memories/a.md": "".join(f"[a](笔记-{number}.md)\n" for number in range(3000))})
+    (body,) = bodies(github)
+    left_out = int(re.search(r"([\d,]+) more are left out", body)[1].replace(",", ""))
+    assert len(body.encode()) < 65_536
+    assert body.count("笔记-") + left_out == 3000
+
+
+@posix_only
+def test_text_from_memory_stays_text(job):
+    nasty = [
+        "@acme/team",
+        "#12",
+        "<img src=x>",
+        "![i](x.png)",
+        "a`b``c",
+        "| - |",
+        "</details>",
+        "https://x.test",
+        "##[error]x",
+    ]
+    tree = {f"memory/{text.replace('/', '')}.md": f"**Editor:** vim\n**Editor:** {text}\n" for text in nasty}
+    run = job(tree | {"memory/x\n::error::y.md": "[a](a.md)\n"})
+    page = pyromark.html(run.summary, options=pyromark.Options.ENABLE_TABLES)
+    outside_code = re.sub(r"<code>.*?</code>|<a href=\"[^\"]*\">", "", page)
+    assert set(re.findall(r"<(\w+)", page)) <= {
+        "h2",
+        "h3",
+        "p",
+        "strong",
+        "ul",
+        "li",
+        "code",
+        "br",
+        "a",
+        "sub",
+        "details",
+        "summary",
+        "blockquote",
+    }
+    assert all("/o/r/blob/" in address for address in re.findall(r'href="(.*?)"', page))
+    assert page.count("</details>") == page.count("<details>")
+    assert not re.search(r"@\w|#\d|://", outside_code)
+    commands = [line for line in run.log.split("\n") if line.lstrip().startswith("::") or "##[" in line]
+    assert all(re.match(r"::\w+ file=memory/[^:]*::", line) and "##[" not in line for line in commands)

@@ -1,0 +1,117 @@
+"""git as people have it."""
+
+import pytest
+
+from tests.harness import Moved, Repo, execute, posix_only, source, token
+
+DRIFT = ["DEAD-PATH CLAUDE.md:1"]
+
+
+@pytest.fixture
+def drifted(repo):
+    repo.commit({"src/a.py": source("a"), "src/b.py": source("b"), "CLAUDE.md": "`src/a.py`\n"})
+    return repo.commit({"lib/a.py": Moved("src/a.py")}, {"src/b.py": source("c")})
+
+
+def test_no_commits_yet(repo):
+    repo.stage({"MEMORY.md": "[a](a.md)\n"})
+    assert repo.found() == repo.found("--staged") == ["DEAD-LINK MEMORY.md:1"]
+
+
+def test_a_detached_head(drifted):
+    drifted.git("switch", "--detach", "HEAD~2")
+    assert drifted.found() == []
+    drifted.git("switch", "--detach", "main~1")
+    assert drifted.found() == DRIFT
+
+
+def test_a_linked_worktree(drifted, tmp_path):
+    drifted.git("worktree", "add", tmp_path / "linked")
+    assert Repo(tmp_path / "linked", git=False).found() == DRIFT
+
+
+@pytest.mark.parametrize("operation", ["merge", "rebase"])
+def test_a_conflict_in_progress(drifted, operation):
+    drifted.git("switch", "-c", "topic", "HEAD~1")
+    drifted.commit({"src/b.py": source("d")})
+    assert execute("git", operation, "main", cwd=drifted.path).code == 1
+    assert drifted.found() == DRIFT
+    result = drifted.run("--staged")
+    assert (result.code, "src/b.py has an unresolved conflict" in result.err) == (3, True)
+    assert drifted.stage({"src/b.py": "b = 1\n"}).found("--staged") == []
+
+
+def test_a_submodule_is_unverified(repo, tmp_path):
+    library = Repo(tmp_path / "library").commit({"CLAUDE.md": token()})
+    repo.commit({"CLAUDE.md": "[a](lib/a.py) and `lib/b/c.py`\n"})
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", library.path.as_uri(), "lib")
+    report = repo.run("--json").json
+    assert (report["findings"], report["stats"]["files"], report["stats"]["unverified"]) == ([], 1, 2)
+
+
+def test_a_shallow_clone_says_what_it_cannot_know(drifted):
+    clone = drifted.clone("--depth=1")
+    result = clone.run("--json")
+    assert (result.code, result.json["stats"]["history"], clone.codes()) == (0, "shallow", ["MISSING-PATH"])
+    assert "shallow" in clone.run().out
+
+
+def test_a_sparse_checkout_is_judged_whole(drifted):
+    clone = drifted.commit({"memory/a.md": "[b](../src/b.py) [c](c.md)\n"}).clone("--sparse")
+    assert not (clone.path / "memory").exists()
+    assert clone.found() == [*DRIFT, "DEAD-LINK memory/a.md:1"]
+
+
+def test_a_partial_clone_downloads_nothing(drifted):
+    drifted.commit({"AGENTS.md": "`src/b.py:2` `src/b.py::c_1`\n"}, {"src/b.py": source("e")})
+    drifted.git("config", "uploadpack.allowFilter", "true")
+    clone = drifted.clone("--filter=blob:none")
+    missing = clone.git("rev-list", "--all", "--objects", "--missing=print").count("?")
+    assert missing
+    assert clone.found() == DRIFT
+    assert clone.git("rev-list", "--all", "--objects", "--missing=print").count("?") == missing
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "diff.renames=false",
+        "diff.renames=copies",
+        "diff.external=false",
+        "diff.noprefix=true",
+        "diff.relative=true",
+        "color.ui=always",
+        "log.showSignature=true",
+        "log.showRoot=false",
+        "log.follow=true",
+        "log.decorate=full",
+        "format.pretty=oneline",
+        "core.abbrev=20",
+        "core.autocrlf=true",
+        "i18n.logOutputEncoding=UTF-16",
+    ],
+)
+def test_user_settings_change_nothing(drifted, setting):
+    drifted.commit({"AGENTS.md": "`src/b.py`\n"}).stage({"lib/b.py": Moved("src/b.py")})
+    modes = (["--json"], ["--json", "--staged"], ["--json", "--since", "HEAD~3"])
+    before = [drifted.run(*mode) for mode in modes]
+    drifted.git("config", *setting.split("="))
+    assert [drifted.run(*mode) for mode in modes] == before
+
+
+def test_autocrlf_does_not_stop_a_staged_fix(drifted):
+    clone = drifted.commit({"AGENTS.md": "`src/b.py`\n"}).clone("-c", "core.autocrlf=true")
+    clone.stage({"lib/b.py": Moved("src/b.py")}).run("--staged", "--fix")
+    assert clone.read("AGENTS.md") == "`lib/b.py`\r\n"
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("env", "cause"),
+    [({"PATH": ""}, "git is not installed"), ({"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}, "ownership")],
+)
+def test_without_git_it_says_so(drifted, env, cause):
+    result = drifted.write({"AGENTS.md": token()}).spawn(**env)
+    assert (result.code, cause in result.out) == (2, True)
+    result = drifted.spawn("--staged", **env)
+    assert (result.code, cause in result.err) == (3, True)

@@ -1,0 +1,112 @@
+"""STALE-NUMBER and STALE-FACT."""
+
+import pytest
+
+from tests.harness import day
+
+
+def with_newer_log(repo, old, new):
+    return repo.commit({"MEMORY.md": old + "\n"}, {f"memory/{day(-1)}.md": new + "\n"})
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("The plugin has 4,600 downloads.", "Downloads reached 5.2k."),
+        ("**Stars**: 120", "The repo has 150 stars."),
+        ("We have 300 users.", "用户数：1.2万"),
+        ("下载量 4600", "下载量达到 5200"),
+        ("All 202 tests pass.", "Suite: 218 passed"),
+        ("Suite: 220 tests", "Suite: 176 tests"),
+        ("Coverage is 81%.", "Coverage: 86.5%"),
+        ("The API runs on port 8080.", "API port: 8081"),
+        ("**Version**: v1.2.0", "Version: 1.3.0"),
+    ],
+)
+def test_a_newer_value_makes_a_claim_stale(repo, old, new):
+    (finding,) = with_newer_log(repo, old, new).findings()
+    assert (finding["code"], finding["path"]) == ("STALE-NUMBER", "MEMORY.md")
+    assert finding["related"][0]["path"] == f"memory/{day(-1)}.md"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("4.6k downloads", "4,630 downloads"),
+        ("4,600+ downloads", "4,650 downloads"),
+        ("Goal: 10,000 downloads", "4,600 downloads"),
+        ("Keep coverage at least 80%.", "Coverage: 86%"),
+        ("The API runs on port 8080.", "The database runs on port 5432."),
+        ("`alpha` has 120 stars.", "`beta` has 40 stars."),
+        ("Suite: 218 tests", "Added 12 tests."),
+        ("Suite: 218 tests", "There are 190 test files."),
+        ("Suite: 218 tests", "200 tests failed."),
+        ("Stars: 120 -> 150", "150 stars"),
+        ("## 2026-01-05\n\n120 stars", "150 stars"),
+        ("It had 120 stars at launch.", "150 stars"),
+    ],
+)
+def test_look_alikes(repo, old, new):
+    assert with_newer_log(repo, old, new).found() == []
+
+
+def test_an_older_record_does_not_contradict_a_claim(repo):
+    assert repo.commit({"memory/2025-01-05.md": "90 stars\n"}, {"MEMORY.md": "120 stars\n"}).found() == []
+
+
+def test_with_no_order_the_conflict_is_told_once_with_the_larger_first(folder):
+    (finding,) = folder.write({"MEMORY.md": "120 stars\n", "AGENTS.md": "150 stars\n"}).findings()
+    assert "both `150` and `120`" in finding["message"]
+
+
+def test_the_users_own_metric(repo):
+    with_newer_log(repo, "MAU: 900", "月活 1500")
+    assert repo.found() == []
+    repo.write({".memory-hooks.yaml": 'metrics: {mau: ["MAU", "月活"]}\n'})
+    assert repo.found() == ["STALE-NUMBER MEMORY.md:1"]
+
+
+def test_a_commit_that_leaves_the_old_number_standing_is_stopped(repo):
+    repo.commit({"MEMORY.md": "120 stars\n", "AGENTS.md": "120 stars\n"}).stage({"AGENTS.md": "150 stars\n"})
+    assert repo.found("--staged") == ["STALE-NUMBER MEMORY.md:1"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "name", "text", "old", "new"),
+    [
+        ("Built with React 18.", "package.json", '{"dependencies": {"react": "^¤"}}', "18.2.0", "19.0.0"),
+        ("Current version: 1.4.0", "pyproject.toml", '[project]\nversion = "¤"\n', "1.4.0", "1.5.0"),
+        ("Python 3.11+", "pyproject.toml", '[project]\nrequires-python = ">=¤"\n', "3.11", "3.12"),
+        ("- **Language**: Go 1.24", "go.mod", "module a\n\ngo ¤\n", "1.24.1", "1.25.0"),
+        ("Uses axum 0.7.", "Cargo.toml", '[dependencies]\naxum = "¤"\n', "0.7", "0.8"),
+        ("Current release: v2.0.1", "pubspec.yaml", "version: ¤+7\n", "2.0.1", "2.1.0"),
+        ("Runs on Node 20.", ".nvmrc", "v¤\n", "20", "22"),
+        ("当前版本：0.3.0", "VERSION", "¤\n", "0.3.0", "0.4.0"),
+        ("`MAX_RETRIES` is 3.", "net.py", "MAX_RETRIES = ¤\n", "3", "5"),
+        ("`TIMEOUT_MS` = 30 s", "net.ts", "export const TIMEOUT_MS = ¤;\n", "30_000", "45_000"),
+        ("`pageSize` is 20.", "net.go", "package a\n\nconst pageSize = ¤\n", "20", "50"),
+    ],
+)
+def test_a_bump_is_stopped_at_the_memory_that_quotes_it(repo, claim, name, text, old, new):
+    repo.commit({"AGENTS.md": claim + "\n", name: text.replace("¤", old)})
+    assert repo.found() == []
+    (finding,) = repo.stage({name: text.replace("¤", new)}).findings("--staged")
+    assert (finding["code"], finding["related"][0]["path"]) == ("STALE-FACT", name)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We migrated from React 18.",
+        "React 18 does not have this hook.",
+        "Next 3 steps are below.",
+        "Set `MAX_RETRIES` = 9 to debug.",
+        "```\nMAX_RETRIES = 9\n```",
+        "**Version**: 1.0",
+    ],
+)
+def test_talk_about_a_value_is_no_claim(repo, text):
+    package = '{"version": "2.3.0", "dependencies": {"react": "^19.0.0", "next": "15.0.0"}}'
+    assert (
+        repo.commit({"package.json": package, "a.py": "MAX_RETRIES = 3\n", "AGENTS.md": text}).found() == []
+    )

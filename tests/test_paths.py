@@ -1,0 +1,174 @@
+"""Unmarked paths, symbols, commands and lines: what needs proof from git."""
+
+import pytest
+
+from tests.harness import Moved, source
+
+CODE = {"src/billing/tax.py": source("tax"), "src/billing/vat.py": source("vat"), "README.md": "Shop.\n"}
+
+
+def after_deletion(repo, text, name="CLAUDE.md"):
+    return repo.commit(CODE | {name: text + "\n"}, {"src/billing/tax.py": None})
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Rates are in `src/billing/tax.py`.",
+        "Rates are in src/billing/tax.py, as ever.",
+        "税率在src/billing/tax.py里。",
+        "| Rates | src/billing/tax.py |\n|---|---|",
+        "```bash\npython src/billing/tax.py --all\n```",
+        "```\nsrc/\n└── billing/\n    ├── tax.py\n    └── vat.py\n```",
+        "Rates are in `billing/tax.py`.",
+        "Rates are in `tax.py`.",
+        "Rates are in `./src/billing/tax.py:3`.",
+        "Rates are in `src\\billing\\tax.py`.",
+        "See `src/billing/{tax,vat}.py`.",
+        "`src/billing/tax.py` handles deleted orders.",
+        "We removed the cache, and `src/billing/tax.py` reads the table itself.",
+        "## Current state (2026-01-05)\n\nRates are in `src/billing/tax.py`.",
+    ],
+)
+def test_claim_is_stopped(repo, claim):
+    (finding,) = after_deletion(repo, claim).findings()
+    assert (finding["code"], finding["severity"]) == ("DEAD-PATH", "medium")
+
+
+RECORDS = [
+    "We deleted `src/billing/tax.py`.",
+    "`src/billing/tax.py` was removed in the spring.",
+    "`src/billing/tax.py` -> `src/billing/vat.py`",
+    "`src/billing/tax.py` 已删除。",
+    "删除了 src/billing/tax.py",
+    "~~Rates are in `src/billing/tax.py`.~~",
+    "## Changelog\n\n- Tuned `src/billing/tax.py`",
+    "## 2026-01-05\n\nRates are in `src/billing/tax.py`.",
+    "- 2026-01-05: rates are in `src/billing/tax.py`",
+    "- [x] Tune `src/billing/tax.py`",
+    "Removed:\n\n- `src/billing/tax.py`",
+    "Read `src/billing/tax.py` if it exists.",
+]
+
+
+@pytest.mark.parametrize("record", RECORDS)
+def test_record_is_left_alone_unless_asked(repo, record):
+    after_deletion(repo, record)
+    assert repo.found() == []
+    assert repo.codes("--include-history") == ["DEAD-PATH"]
+
+
+@pytest.mark.parametrize("name", ["memory/2026-01-05.md", "memory/archive/a.md", ".learnings/ERRORS.md"])
+def test_a_whole_file_can_be_a_record(repo, name):
+    assert after_deletion(repo, "Rates are in `src/billing/tax.py`.", name).found() == []
+
+
+def test_an_account_of_an_incident_does_not_block(repo):
+    after_deletion(repo, "## Root cause\n\nThe loop in `src/billing/tax.py` never ended.")
+    assert [finding["severity"] for finding in repo.findings()] == ["low"]
+
+
+def test_look_alikes(repo):
+    text = """\
+        Built on Node.js and/or Vue.js, from acme/shop, with `@scope/pkg` and `vendor-x/model-2.5`.
+        Serves `/api/v1/users` as application/json to 10.0.0.0/8.
+        Name them `src/billing/<id>.py`, `src/billing/YYYY-MM-DD.py` or `path/to/file.py`.
+        The build writes `dist/app.js`, and the other project has `lib/other/main.c`.
+        Settings are in `~/.config/shop/a.toml`.
+    """
+    assert repo.commit(CODE | {".gitignore": "dist/\n", "CLAUDE.md": text.replace("    ", "")}).found() == []
+
+
+def test_a_file_that_is_now_ignored_is_unverified(repo):
+    repo.commit({"conf/local.json": "{}\n", "conf/a.json": "[]\n", "CLAUDE.md": "See `conf/local.json`.\n"})
+    repo.commit({"conf/local.json": None, ".gitignore": "local.json\n"})
+    report = repo.run("--json").json
+    assert (report["findings"], report["stats"]["unverified"]) == ([], 1)
+
+
+def test_renames_are_followed_to_the_end(repo):
+    repo.commit(CODE | {"CLAUDE.md": "See `src/billing/tax.py`.\n"})
+    repo.commit({"src/rates.py": Moved("src/billing/tax.py")}, {"lib/rates.py": Moved("src/rates.py")})
+    assert "was moved to `lib/rates.py`" in repo.findings()[0]["message"]
+
+
+def test_a_moved_folder(repo):
+    repo.commit(CODE | {"CLAUDE.md": "See `src/billing/`.\n"}, {"src/money": Moved("src/billing")})
+    assert "was moved to `src/money`" in repo.findings()[0]["message"]
+
+
+def test_a_tail_does_not_hide_a_move(repo):
+    repo.commit({"docs/ui.md": source("ui"), "CLAUDE.md": "See `docs/ui.md`.\n"})
+    assert repo.commit({"apps/web/docs/ui.md": Moved("docs/ui.md")}).codes() == ["DEAD-PATH"]
+
+
+def test_a_nested_file_speaks_from_its_own_folder(repo):
+    repo.commit(
+        {"web/lib/a.ts": source("a"), "web/lib/b.ts": source("b"), "web/CLAUDE.md": "See `lib/a.ts`.\n"}
+    )
+    assert repo.found() == []
+    assert "`web/lib/a.ts` was deleted" in repo.commit({"web/lib/a.ts": None}).findings()[0]["message"]
+
+
+def test_a_bare_name_needs_to_have_meant_our_file(repo):
+    repo.commit(CODE, {"src/billing/tax.py": None}, {}, {"CLAUDE.md": "Their SDK has `tax.py`.\n"})
+    assert repo.found() == []
+
+
+def test_without_proof_a_path_is_only_missing(repo):
+    (finding,) = repo.commit(CODE | {"CLAUDE.md": "See `src/billing/taxx.py`.\n"}).findings()
+    assert (finding["code"], finding["severity"]) == ("MISSING-PATH", "low")
+    assert "src/billing/tax.py" in finding["suggestion"]
+
+
+def test_local_paths_are_tested_only_on_request(folder, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    (tmp_path / "here.txt").touch()
+    folder.write({"MEMORY.md": "`~/here.txt`\n`~/gone.txt`\n"})
+    assert folder.found() == []
+    assert folder.found("--local-paths") == ["MISSING-PATH MEMORY.md:2"]
+
+
+@pytest.mark.parametrize("claim", ["`pay.go::Refund`", "`Refund()` in `pay.go`", "`pay.go` 中的 `Refund`"])
+def test_a_symbol_needs_to_have_existed(repo, claim):
+    text = f"{claim}\n{claim.replace('Refund', 'Cancel')}\n"
+    repo.commit({"pay.go": "package pay\n\nfunc Refund() {}\n", "AGENTS.md": text})
+    assert repo.found() == []
+    repo.commit({"pay.go": "package pay\n\n// func Refund() is no more\n"})
+    assert repo.found() == ["DEAD-SYMBOL AGENTS.md:1"]
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "text"),
+    [
+        ("npm run ¤", "package.json", '{"scripts": {"¤": "x"}}'),
+        ("pnpm ¤", "package.json", '{"scripts": {"¤": "x"}}'),
+        ("yarn ¤ --watch", "web/package.json", '{"scripts": {"¤": "x"}}'),
+        ("bun run ¤", "package.json", '{"scripts": {"¤": "x"}}'),
+        ("make -j4 ¤", "Makefile", "¤: deps\n\ttrue\n"),
+        ("just ¤", "justfile", "¤ target='a':\n    true\n"),
+    ],
+)
+def test_a_command_needs_to_have_existed(repo, command, name, text):
+    memory = "".join(f"Run `{command.replace('¤', script)}`.\n" for script in ("smoke", "never"))
+    repo.commit({name: text.replace("¤", "smoke"), "AGENTS.md": memory})
+    assert repo.found() == []
+    (finding,) = repo.commit({name: text.replace("¤", "smoke-all")}).findings()
+    assert (finding["code"], finding["line"]) == ("DEAD-COMMAND", 1)
+    assert "smoke-all" in finding["suggestion"]
+
+
+def test_line_drift(repo):
+    repo.commit({"a.py": source("rate"), "MEMORY.md": "`a.py:2`\n`a.py:5-6`\n`a.py:9`\n"})
+    moved = source("rate").replace("rate_3 = 3\n", "rate_3 = 3\nimport os\n").replace("rate_8 = 8", "pass")
+    messages = [finding["message"].partition(" (")[0] for finding in repo.commit({"a.py": moved}).findings()]
+    assert messages == [
+        "the code at `a.py:5-6` is now at `a.py:6-7`",
+        "the code at `a.py:9` has changed since this was written",
+    ]
+
+
+def test_a_line_written_after_the_move_has_not_drifted(repo):
+    repo.commit({"a.py": source("a"), "MEMORY.md": "Notes.\n"}, {"a.py": "import os\n" + source("a")})
+    assert repo.commit({"MEMORY.md": "Notes.\n`a.py:2`\n"}).found() == []
