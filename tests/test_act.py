@@ -22,8 +22,9 @@ jobs:
   memory:
     runs-on: ubuntu-latest
     steps:
+      - run: cp -R "$CHECKOUT/." .
       - id: memory
-        uses: ./.action
+        uses: local/memory-hooks@v0
         with:
           sarif-file: out/memory.sarif
       - if: always()
@@ -72,16 +73,17 @@ def in_namespace(scratch, release):
     with GitHub() as github:
         for name, tree in REQUESTS.items():
             checkout, payload = open_pull_request(origin, tree, name=name)
-            shutil.copytree(release, checkout.path / ".action", ignore=shutil.ignore_patterns(".git"))
-            checkout.write({".git/info/exclude": ".action\n", "../event.json": json.dumps(payload)})
+            checkout.write({"../event.json": json.dumps(payload)})
             result = execute(
                 "env", "-i", f"HOME={scratch}", f"PATH={path}", "ACT_DISABLE_VERSION_CHECK=1",
                 f"DOCKER_HOST=unix://{scratch}/none.sock",
                 "act", "pull_request", "-e", scratch / "event.json", "-P", "ubuntu-latest=-self-hosted",
-                "--bind", "--pull=false", "--action-offline-mode", "--no-cache-server",
+                "--pull=false", "--action-offline-mode", "--no-cache-server",
                 "--container-daemon-socket", "-", "-s", "GITHUB_TOKEN=dummy",
                 "--local-repository", f"actions/setup-python@v7={unused.path}",
+                "--local-repository", f"local/memory-hooks@v0={release}",
                 "--env", f"GITHUB_API_URL={github.url}", "--env", "GITHUB_REPOSITORY=o/r",
+                "--env", f"CHECKOUT={checkout.path}",
                 "--env", "PIP_NO_INDEX=1", "--env", f"PIP_FIND_LINKS={scratch / 'wheels'}",
                 cwd=checkout.path,
             )  # fmt: skip

@@ -186,7 +186,7 @@ def test_the_token_follows_no_redirect(job, github):
     ("trees", "inputs", "code"),
     [
         ([DRIFT], {"fail_on": "critical"}, 0),
-        ([DRIFT], {"exclude": "a.md, CLAUDE.md"}, 0),
+        ([DRIFT | CLEAN], {"exclude": "a.md, CLAUDE.md"}, 0),
         ([DRIFT], {"args": "--ignore DEAD-PATH"}, 0),
         ([CLEAN], {"only_new": "false"}, 1),
         ([{"MEMORY.md": token()}], {"fail_on": "critical"}, 2),
@@ -298,3 +298,7 @@ def test_text_from_memory_stays_text(job):
     assert not re.search(r"@\w|#\d|://", outside_code)
     commands = [line for line in run.log.split("\n") if line.lstrip().startswith("::") or "##[" in line]
     assert all(re.match(r"::\w+ file=memory/[^:]*::", line) and "##[" not in line for line in commands)
+
+
+def test_a_job_with_no_checkout_is_not_green(job, folder):
+    assert job(on=(folder, {}), event="push").code == 3

@@ -57,6 +57,9 @@ class Hook:
         changed = {delta.new for delta in new.snapshot.since(bases[0].snapshot.commit)} if bases else None
 
         def judges(path: str) -> bool:
+            if changed is None and self._takes_names and path not in new.snapshot.files:
+                # A file that is missing is told once, by the batch that holds the first memory file.
+                return self._passes(path) and min(new.memory.files, default=None) in given
             # A file that could have been passed and was not is filtered out, or is in another batch.
             passable = path not in new.snapshot.links and (
                 changed is None or (path in changed and len(bases) == 1)

@@ -110,6 +110,8 @@ def main() -> int:
 def _review(event: Event, gate: Gate) -> Review:
     options, only_new = _options(), _switch("only-new")
     with open_project(options, gate) as project:
+        if not os.listdir(project.root):
+            raise CannotRun("the workspace is empty; check out the repository before this step")
         base = find_base(event, project.git) if event.is_change else None
     with open_project(options, gate) as project:  # again, since a fetch may have deepened the clone
         states = (
