@@ -1,0 +1,6 @@
+rules:
+  unpinned-uses:
+    config:
+      policies:
+        # By tag, which Dependabot keeps current.
+        "*": ref-pin
