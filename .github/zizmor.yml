@@ -4,3 +4,6 @@ rules:
       policies:
         # By tag, which Dependabot keeps current.
         "*": ref-pin
+  self-repository:
+    # The self-test must run the checkout's own action.yml.
+    ignore: [self-test.yml]
