@@ -5,6 +5,7 @@ import io
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -42,6 +43,13 @@ def leaks(secret, text):
     """The pieces of eight characters that a text gives away, in any letter case."""
     pieces = {secret[at : at + 8].lower() for at in range(len(secret) - 7)}
     return sorted(piece for piece in pieces if piece in text.lower())
+
+
+def snippets(page, language):
+    """The fenced blocks of one of the project's pages."""
+    return re.findall(
+        rf"^```{language}\n(.*?)^```$", (PROJECT / page).read_text(encoding="utf-8"), re.M | re.S
+    )
 
 
 class Moved(NamedTuple):

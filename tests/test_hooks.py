@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from memory_hooks.rules import FAMILIES
-from tests.harness import PROJECT, Moved, Repo, execute, lines, source, token
+from tests.harness import PROJECT, Moved, Repo, execute, lines, snippets, source, token
 
 pytestmark = pytest.mark.xdist_group("hooks")
 OLD = {
@@ -165,3 +165,11 @@ def test_fix_behaves_like_other_fixing_hooks(user):
 
 def test_a_file_named_like_an_option(user):
     assert user.configured().stage({"--fix": "", "--no-such.md": ""}).try_commit().code == 0
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/hooks.md"])
+def test_the_documented_configuration_stops_a_rename(user, page):
+    (entry,) = yaml.safe_load(snippets(page, "yaml")[0])["repos"]
+    renamed = user.configured(*entry["hooks"]).stage({"src/c.py": Moved("src/a.py")}).try_commit()
+    assert stopped_for(renamed)
+    assert "src/c.py" in renamed.text + user.read("CLAUDE.md")

@@ -30,10 +30,11 @@ PLACES = [
     "<!-- memory-hooks: ignore DEAD-PATH ¤ -->",
     "## [ERR-20240101-001] ¤\n### ¤",
 ]
+VIEWS = ("verify-all", "health", "confidence", "search deploy", "cited-by src", "graph --start MEMORY")
 COMMANDS = [
     *(f"--format {form} --since HEAD~2" for form in ("text", "markdown")),
     *(f"--format {form}" for form in ("text", "json", "sarif", "github", "markdown")),
-    *(f"{view} {form}" for view in ("verify-all", "health", "confidence", "search deploy", "cited-by src", "graph --start MEMORY") for form in ("--text", "--json")),
+    *(f"{view} {form}" for view in VIEWS for form in ("--text", "--json")),
     "verify-citations", "structure --json", "stale-numbers", "--diff", "health", "baseline", "--fix",
 ]  # fmt: skip
 

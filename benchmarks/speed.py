@@ -1,0 +1,112 @@
+"""Speed as ratios: `python -m benchmarks.speed [REPOSITORY] [--memories-dir DIR]`.
+
+With no repository it generates one. A repository that is given is cloned, and never changed.
+"""
+
+import argparse
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks.generated import MEMORIES, generate
+from benchmarks.timing import TOOL, side_by_side
+
+CODE = (".py", ".go", ".ts", ".js", ".rs", ".cs", ".java", ".ps1", ".sh")
+
+
+def git(place: Path, *args: str) -> str:
+    identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"]
+    return subprocess.check_output(["git", *identity, *args], cwd=place, text=True)
+
+
+def row(work: str, figure: str, seconds: float | None = None) -> None:
+    print(f"{work:<44}{figure:<28}" + (f"{seconds * 1000:>8,.0f} ms" if seconds else ""), flush=True)
+
+
+def changes(place: Path, folder: str) -> dict[str, Callable[[Path], object]]:
+    """Typical commits: the memory of median size, and the source file that is cited a median number of times."""
+    notes = sorted((place / folder).rglob("*.md"), key=lambda note: (note.stat().st_size, note))
+    text = "".join(note.read_text(errors="replace") for note in notes)
+    code = [name for name in git(place, "ls-files", "-z").split("\0") if name.endswith(CODE)]
+    uncited = next(name for name in code if Path(name).name not in text)
+    report = subprocess.run([*TOOL, "verify-all", "--json"], cwd=place, capture_output=True).stdout
+    counts = Counter(citation["target"] for citation in json.loads(report) if citation["valid"])
+    cited = sorted((name for name in code if counts[name]), key=counts.__getitem__)
+    renamed, edited = Path(cited[len(cited) // 2]), notes[len(notes) // 2].relative_to(place)
+
+    def append(file: Path) -> None:
+        file.write_bytes(file.read_bytes() + b"\n# One more line\n")
+
+    return {
+        "one memory edited": lambda root: append(root / edited),
+        "uncited code edited": lambda root: append(root / uncited),
+        "a cited file renamed": lambda root: (root / renamed).rename(root / renamed.with_stem("renamed")),
+    }
+
+
+def stage(place: Path, change: Callable[[Path], object]) -> None:
+    git(place, "reset", "-q", "--hard")
+    change(place)
+    git(place, "add", "-A")
+
+
+def tenfold(place: Path, folder: str) -> Path:
+    """A clone with nine more copies of the memory."""
+    copy = place.with_name("tenfold")
+    git(place, "clone", "-q", ".", str(copy))
+    for number in range(9):
+        shutil.copytree(place / folder, copy / folder / f"copy-{number}")
+    git(copy, "add", "-A")
+    git(copy, "commit", "-q", "-m", "Copy the memory")
+    return copy
+
+
+def measure(place: Path, folder: str, rounds: int) -> None:
+    audit, staged = [*TOOL, "check", "--memories-dir", folder], [*TOOL, "check", "--staged"]
+    jobs = [["git", "log", "-M", "--name-status"], audit]
+    if shutil.which("lychee"):
+        jobs.append(["lychee", "--offline", "--no-progress", "--hidden", folder])
+    unit, full, *lychee = side_by_side(rounds, *((job, place) for job in jobs))
+    row("git log -M --name-status", "1 unit", unit.seconds)
+    row("full audit", f"{full.seconds / unit.seconds:.2f} units, {full.megabytes:.0f} MB", full.seconds)
+    for cost in lychee:
+        row("lychee, links only", f"{cost.seconds / unit.seconds:.2f} units", cost.seconds)
+
+    commits = changes(place, folder)
+    for name, change in commits.items():
+        stage(place, change)
+        bare, hook = side_by_side(rounds * 5, ([sys.executable, "-c", "pass"], place), (staged, place))
+        row(f"--staged, {name}", f"{hook.seconds / bare.seconds:.1f} x python -c pass", hook.seconds)
+
+    git(place, "reset", "-q", "--hard")
+    large = tenfold(place, folder)
+    one, ten = side_by_side(max(rounds // 2, 1), (audit, place), (audit, large))
+    row("ten times the memory: full audit", f"{ten.seconds / one.seconds:.1f} x", ten.seconds)
+    for root in (place, large):
+        stage(root, commits["one memory edited"])
+    one, ten = side_by_side(rounds * 5, (staged, place), (staged, large))
+    row("ten times the memory: one memory edited", f"{ten.seconds / one.seconds:.2f} x", ten.seconds)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("repository", nargs="?", type=Path)
+    parser.add_argument("--memories-dir", default=MEMORIES)
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        place = Path(scratch, "repo")
+        if options.repository:
+            git(options.repository, "clone", "-q", ".", str(place))
+        else:
+            generate(place)
+        measure(place, options.memories_dir, options.rounds)
+
+
+if __name__ == "__main__":
+    main()

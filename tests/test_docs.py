@@ -1,0 +1,98 @@
+"""The README and the docs say what the product does."""
+
+import re
+import subprocess
+import sys
+import tomllib
+
+import pytest
+import yaml
+
+from memory_hooks import __version__, config
+from memory_hooks.rules import FAMILIES
+from tests import picture
+from tests.harness import PROJECT, Moved, execute, posix_only, snippets, source
+
+PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted((PROJECT / "docs").glob("*.md")))]
+
+
+def text(page):
+    return (PROJECT / page).read_text(encoding="utf-8")
+
+
+def test_the_rules_page_is_the_table_of_rules(folder):
+    assert folder.run("rules", "--markdown").out == text("docs/rules.md")
+
+
+def test_the_picture_is_real_output(repo):
+    assert picture.draw(picture.session(repo)) == text("docs/picture.svg")
+
+
+def test_no_link_in_the_docs_is_dead(release):
+    assert release.found("--select", "DEAD-LINK", *PAGES) == []
+    assert all(f"]({page})" in text("README.md") for page in PAGES[1:])
+
+
+def test_the_projects_own_memory_is_clean(release):
+    assert release.found() == []
+
+
+def test_every_hook_key_input_and_output_is_documented():
+    action = yaml.safe_load(text("action.yml"))
+    names = {
+        "docs/hooks.md": ["memory-hooks", *FAMILIES],
+        "docs/configuration.md": [*config.KEYS, *config.LIMITS],
+        "docs/action.md": [*action["inputs"], *action["outputs"]],
+    }
+    assert [name for page in names for name in names[page] if f"`{name}`" not in text(page)] == []
+
+
+def test_there_is_one_version():
+    everything = "".join(map(text, [*PAGES, "docs/workflows/advisory.yml", "docs/workflows/blocking.yml"]))
+    assert set(re.findall(r"(?:rev: |memory-hooks@)v(\S+)", everything)) == {__version__}
+    assert tomllib.loads(text("pyproject.toml"))["project"]["version"] == __version__
+
+
+@posix_only
+def test_the_run_command_installs_and_shows_the_examples_findings(release, tmp_path):
+    clone = release.clone(name=tmp_path / "clone")
+    result = execute("sh", "-c", snippets("README.md", "sh")[0], cwd=clone.path)
+    codes = re.findall(r"^MEMORY\.md:\S+ medium (\S+)", result.out, re.M)
+    assert (result.code, codes) == (1, ["CITATION-STALE", "STALE-FACT", "STALE-NUMBER", "DEAD-LINK"])
+
+
+def test_ci_ends_with_the_test_command():
+    assert text(".ci/run").endswith(snippets("README.md", "sh")[1])
+
+
+def test_the_steps_for_old_drift(repo):
+    notes = {"CLAUDE.md": "See `src/a.py` and [the plan](plan.md).\n", "src/a.py": source("a")}
+    repo.commit(notes, {"src/b.py": Moved("src/a.py")})
+    steps = [line.partition("#")[0].split()[1:] for line in snippets("README.md", "sh")[2].splitlines()]
+    assert [repo.run(*step).code for step in steps] == [1, 1, 1, 0]
+    assert "`src/b.py`" in repo.read("CLAUDE.md")
+    assert repo.run().code == 0
+
+
+def test_the_readmes_workflow_is_the_linted_one_in_short():
+    short, linted = map(
+        yaml.safe_load, (snippets("README.md", "yaml")[1], text("docs/workflows/advisory.yml"))
+    )
+    checkout, action = linted["jobs"]["memory"]["steps"]
+    assert short["jobs"]["memory"]["steps"] == [checkout, {"uses": action["uses"]}]
+    assert short["permissions"] == linted["jobs"]["memory"]["permissions"]
+
+
+@pytest.mark.parametrize(
+    ("name", "language"), [(".memory-hooks.yaml", "yaml"), (".memory-hooksignore", "gitignore")]
+)
+def test_the_sample_settings_work(folder, name, language):
+    folder.write({"MEMORY.md": "A.\n", "memory/archive/old.md": "[a](gone.md)\n"})
+    assert folder.run().code == 1
+    assert folder.write({name: snippets("docs/configuration.md", language)[0]}).run().code == 0
+
+
+def test_the_python_sample(release):
+    code = snippets("docs/commands.md", "python")[0]
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=release.path, text=True)
+    assert printed.startswith("CITATION-STALE MEMORY.md 3 ")

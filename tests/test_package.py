@@ -1,0 +1,106 @@
+"""The package as a whole: its layers, how it installs, and how little a clean commit costs."""
+
+import ast
+import json
+import re
+import sys
+import tomllib
+
+import pytest
+
+import memory_hooks
+from tests.harness import PROJECT, Moved, execute, source
+
+PACKAGE = PROJECT / "memory_hooks"
+
+
+def imports(file):
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+def test_imports_run_one_way():
+    table = (PROJECT / "docs/contributing.md").read_text(encoding="utf-8").partition("| Layer |")[2]
+    cells = re.findall(r"^\| (`.*?) \|", table.partition("\n\n")[0], re.M)
+    order = ["__version__", *re.findall(r"`(\w+)`", " ".join(cells)), "__init__", "__main__"]
+    upward = [
+        (file.name, name)
+        for file in PACKAGE.rglob("*.py")
+        for name in imports(file)
+        if name.startswith("memory_hooks.")
+        and order.index(name.split(".")[1])
+        > order.index(file.relative_to(PACKAGE).parts[0].removesuffix(".py"))
+    ]
+    assert upward == []
+
+
+@pytest.mark.parametrize(
+    ("library", "home"),
+    [("subprocess", "repo/git.py"), ("pyromark", "memory/markdown.py"), ("http", "github/api.py")],
+)
+def test_one_module_owns_each_outside_thing(library, home):
+    users = [f for f in PACKAGE.rglob("*.py") if any(name.split(".")[0] == library for name in imports(f))]
+    assert users == [PACKAGE / home]
+
+
+def test_the_public_api(repo, tmp_path):
+    assert memory_hooks.__all__ == ["CannotRun", "Finding", "__version__", "check"]
+    repo.commit({"CLAUDE.md": "See `src/a.py` and [b](b.md).\n", "src/a.py": source("a")})
+    repo.stage({"src/b.py": Moved("src/a.py")})
+    assert [(f.code, f.fixable) for f in memory_hooks.check(repo.path, staged=True)] == [("DEAD-PATH", True)]
+    with pytest.raises(memory_hooks.CannotRun, match="nowhere"):
+        memory_hooks.check(tmp_path / "nowhere")
+
+
+def test_the_action_pins_every_dependency():
+    needs = tomllib.loads((PROJECT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    pinned = re.findall(r"^([\w-]+)==", (PROJECT / "requirements.txt").read_text(encoding="utf-8"), re.M)
+    assert {re.match(r"[\w-]+", need)[0] for need in needs} <= set(pinned)
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git URL"])
+def test_it_runs_once_installed(release, repo, tmp_path, origin):
+    def succeed(*command):
+        result = execute(*command, cwd=tmp_path)
+        assert result.code == 0, result.text
+
+    succeed(sys.executable, "-m", "venv", "venv")
+    scripts = tmp_path / "venv" / ("Scripts" if sys.platform == "win32" else "bin")
+    if origin == "wheel":
+        succeed(scripts / "pip", "wheel", "--no-deps", release.path)
+    succeed(scripts / "pip", "install", next(tmp_path.glob("*.whl"), f"git+{release.path.as_uri()}"))
+    repo.commit({"CLAUDE.md": "See `src/a.py`.\n", "src/a.py": source("a")}).stage({"src/a.py": None})
+    result = execute(scripts / "memory-hooks", "--staged", "--json", cwd=repo.path)
+    assert (result.code, result.json["summary"]["by_code"]) == (1, {"DEAD-PATH": 1})
+
+
+WATCHED = """
+import json, sys
+started, before = [], set(sys.modules)
+sys.addaudithook(lambda event, args: event == "subprocess.Popen" and started.append(args[1]))
+from memory_hooks.cli import main
+code = main(["--staged", "--quiet"])
+modules = sorted(set(sys.modules) - before)
+print(json.dumps([code, modules, started]))
+"""
+SLOW_IMPORTS = {"yaml", "pathspec", "tomllib", "json", "ast", "difflib", "hashlib", "http", "dataclasses"}
+
+
+@pytest.mark.parametrize(
+    ("change", "parses", "most_processes"),
+    [({"src/b.py": "b = 2\n"}, False, 4), ({"CLAUDE.md": "See `src/a.py`.\n\nBe brief.\n"}, True, 4)],
+)
+def test_a_clean_commit_does_little(repo, change, parses, most_processes):
+    notes = {f".serena/memories/{n}.md": "Start at `src/a.py`.\n" for n in range(30)}
+    repo.commit(notes | {"CLAUDE.md": "See `src/a.py`.\n", "src/a.py": "a = 1\n", "src/b.py": "b = 1\n"})
+    watched = execute(sys.executable, "-c", WATCHED, cwd=repo.stage(change).path)
+    code, modules, started = json.loads(watched.out.splitlines()[-1])
+    assert code == 0
+    assert SLOW_IMPORTS.isdisjoint(modules)
+    assert ("pyromark" in modules) == parses
+    assert not [name for name in modules if name.startswith(("memory_hooks.views", "memory_hooks.github"))]
+    assert len(started) <= most_processes
+    assert not [command for command in started if {"log", "blame", "grep"} & set(str(command).split("'"))]
