@@ -21,14 +21,15 @@ def repeated(piece: str) -> Callable[[int], list[str]]:
     return lambda size: [piece * (size // len(piece))]
 
 
+# Smallest first: a child's peak memory is never below this process's own.
 INPUTS: dict[str, tuple[int, Callable[[int], list[str]]]] = {
-    "a corpus of 3 kB notes": (30 * MB, notes),
-    "one file": (10 * MB, lambda size: ["".join(notes(size))]),
     "one line": (MB, repeated("See `src/part_1.py`, which has 120 tests and the key to it. ")),
     "one word": (MB, repeated("a/b.c-")),
     "unclosed brackets": (MB, repeated("[cite:file]([[(<")),
     "unclosed fences": (MB, repeated("> ```sh\n> cat src/part_1.py\n\n")),
     "unclosed comments": (MB, repeated("<!-- memory-hooks: ignore ")),
+    "one file": (10 * MB, lambda size: ["".join(notes(size))]),
+    "a corpus of 3 kB notes": (30 * MB, notes),
 }
 
 
@@ -46,7 +47,7 @@ def main() -> None:
         small, large = costs
         print(
             f"{name:<24}{size // MB:>4} MB{large.seconds:>7.1f} s{large.megabytes:>6.0f} MB"
-            f"   time x {large.seconds / small.seconds:.1f}, memory x {large.megabytes / small.megabytes:.1f}",
+            f"  time x {large.seconds / small.seconds:.1f}, memory x {large.megabytes / small.megabytes:.1f}",
             flush=True,
         )
 

@@ -1,6 +1,6 @@
 """Speed as ratios: `python -m benchmarks.speed [REPOSITORY] [--memories-dir DIR]`.
 
-With no repository it generates one. A repository that is given is cloned, and never changed.
+With no repository it generates one. A repository that is given is copied, and never changed.
 """
 
 import argparse
@@ -24,12 +24,32 @@ def git(place: Path, *args: str) -> str:
     return subprocess.check_output(["git", *identity, *args], cwd=place, text=True)
 
 
+def commit(place: Path) -> None:
+    """With plumbing, which runs no hook and works in a clone that lacks some contents."""
+    git(place, "add", "-A")
+    tree = git(place, "write-tree", "--missing-ok").strip()
+    git(place, "update-ref", "HEAD", git(place, "commit-tree", "-p", "HEAD", "-m", "Bench", tree).strip())
+
+
+def undo(place: Path) -> None:
+    if changed := git(place, "diff", "--cached", "--name-only", "--no-renames", "-z").split("\0")[:-1]:
+        git(place, "--literal-pathspecs", "restore", "--staged", "--worktree", "--", *changed)
+    git(place, "write-tree", "--missing-ok")  # leaves the index as a commit does
+
+
+def duplicate(source: Path, copy: Path) -> None:
+    if not (source / ".git").is_dir():  # a copy of a linked worktree would share its index
+        sys.exit(f"{source} is not the top of a repository with a .git folder of its own")
+    shutil.copytree(source, copy, symlinks=True)
+    commit(copy)
+
+
 def row(work: str, figure: str, seconds: float | None = None) -> None:
     print(f"{work:<44}{figure:<28}" + (f"{seconds * 1000:>8,.0f} ms" if seconds else ""), flush=True)
 
 
 def changes(place: Path, folder: str) -> dict[str, Callable[[Path], object]]:
-    """Typical commits: the memory of median size, and the source file that is cited a median number of times."""
+    """Typical commits: to the memory of median size, and to a file with the median count of citations."""
     notes = sorted((place / folder).rglob("*.md"), key=lambda note: (note.stat().st_size, note))
     text = "".join(note.read_text(errors="replace") for note in notes)
     code = [name for name in git(place, "ls-files", "-z").split("\0") if name.endswith(CODE)]
@@ -50,19 +70,18 @@ def changes(place: Path, folder: str) -> dict[str, Callable[[Path], object]]:
 
 
 def stage(place: Path, change: Callable[[Path], object]) -> None:
-    git(place, "reset", "-q", "--hard")
+    undo(place)
     change(place)
     git(place, "add", "-A")
 
 
 def tenfold(place: Path, folder: str) -> Path:
-    """A clone with nine more copies of the memory."""
+    """The repository with nine more copies of the memory."""
     copy = place.with_name("tenfold")
-    git(place, "clone", "-q", ".", str(copy))
+    duplicate(place, copy)
     for number in range(9):
         shutil.copytree(place / folder, copy / folder / f"copy-{number}")
-    git(copy, "add", "-A")
-    git(copy, "commit", "-q", "-m", "Copy the memory")
+    commit(copy)
     return copy
 
 
@@ -83,7 +102,7 @@ def measure(place: Path, folder: str, rounds: int) -> None:
         bare, hook = side_by_side(rounds * 5, ([sys.executable, "-c", "pass"], place), (staged, place))
         row(f"--staged, {name}", f"{hook.seconds / bare.seconds:.1f} x python -c pass", hook.seconds)
 
-    git(place, "reset", "-q", "--hard")
+    undo(place)
     large = tenfold(place, folder)
     one, ten = side_by_side(max(rounds // 2, 1), (audit, place), (audit, large))
     row("ten times the memory: full audit", f"{ten.seconds / one.seconds:.1f} x", ten.seconds)
@@ -102,7 +121,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         place = Path(scratch, "repo")
         if options.repository:
-            git(options.repository, "clone", "-q", ".", str(place))
+            duplicate(options.repository, place)
         else:
             generate(place)
         measure(place, options.memories_dir, options.rounds)
