@@ -45,6 +45,7 @@ class Config(NamedTuple):
     ignore_file: str | None = None
     memories_dir: str | None = None
     named: tuple[str, ...] = ()  # files and folders from the command line
+    jobs: int = 1  # processes that a large audit may use
     also: Callable[[str], bool] | None = None  # a further test for memory, from a hook's `files`
 
     def limit(self, agent: str, unit: str) -> int:

@@ -1,7 +1,7 @@
 """Patterns that cost nothing until they are used. A clean commit uses few of them."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import cast
 
 CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -26,6 +26,14 @@ def regex(source: str, flags: int = 0) -> re.Pattern[str]:
 def words(english: str, chinese: str = "") -> str:
     """The source of a pattern for whole English words, or Chinese ones, which have no edges."""
     return rf"(?:(?<![a-zA-Z])(?:{english})(?![a-zA-Z]){'|' + chinese if chinese else ''})"
+
+
+def places(word: str, text: str) -> Iterator[int]:
+    """Where a word starts. Several of these searches are faster than one pattern with alternatives."""
+    at = text.find(word)
+    while at >= 0:
+        yield at
+        at = text.find(word, at + len(word))
 
 
 def vocabulary(text: str) -> frozenset[str]:

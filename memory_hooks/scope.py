@@ -3,7 +3,6 @@
 Narrowing never alters a result. It only skips claims that must fare the same before and after.
 """
 
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import cached_property
@@ -77,15 +76,7 @@ class Change:
         if reach.everything or len(reach.words) > _MOST_WORDS:
             return set(memory)
         paths = self.touched | {path for path in reach.paths if path in memory}
-        if reach.words:
-            words = {
-                unicodedata.normalize(form, word).lower() for word in reach.words for form in ("NFC", "NFD")
-            }
-            for document in self.new.documents:
-                text = document.text.lower()
-                if any(word in text for word in words):
-                    paths.add(document.path)
-        return paths
+        return paths | self.new.mentioning(reach.words) if reach.words else paths
 
 
 class Scope(NamedTuple):

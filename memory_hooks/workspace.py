@@ -1,6 +1,7 @@
 """What a check is given: one snapshot, its memory and its history."""
 
 import time
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
@@ -8,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from memory_hooks.config import Config
+from memory_hooks.errors import Unreadable
 from memory_hooks.memory import records
 from memory_hooks.memory.discovery import NOTES, Memory
 from memory_hooks.memory.document import Document
@@ -31,6 +33,7 @@ class Workspace:
         self.snapshot, self.history, self.config, self.gate = snapshot, history, config, gate
         self.today = day_of(time.time())
         self.loaded: dict[str, Document] = {}
+        self._undecoded: dict[str, bytes | Unreadable] = {}
         self._ignored = Ignored(snapshot)
         self._derived: dict[Callable[..., Any], Any] = {}
 
@@ -38,11 +41,31 @@ class Workspace:
     def memory(self) -> Memory:
         return Memory(self.snapshot, self.config, self.load)
 
+    def _read(self, paths: Sequence[str]) -> None:
+        wanted = [path for path in paths if path not in self.loaded and path not in self._undecoded]
+        self._undecoded.update(zip(wanted, self.snapshot.read_all(wanted), strict=True))
+
     def load(self, paths: Sequence[str]) -> list[Document]:
-        wanted = [path for path in paths if path not in self.loaded]
-        for path, data in zip(wanted, self.snapshot.read_all(wanted), strict=True):
-            self.loaded[path] = Document(path, data)
+        self._read(paths)
+        for path in paths:
+            if path not in self.loaded:
+                self.loaded[path] = Document(path, self._undecoded.pop(path))
         return [self.loaded[path] for path in paths]
+
+    def mentioning(self, words: Iterable[str]) -> set[str]:
+        """The memory files that hold one of the words, in any letter case or Unicode form."""
+        wanted = {unicodedata.normalize(form, word).lower() for word in words for form in ("NFC", "NFD")}
+        plain = [word.encode() for word in wanted if word.isascii()]
+
+        def mentions(path: str) -> bool:
+            data = self._undecoded.get(path)
+            # Without a NUL it is no UTF-16, so ASCII words can be found without decoding it.
+            if isinstance(data, bytes) and b"\0" not in data and len(plain) == len(wanted):
+                return any(map(data.lower().__contains__, plain))
+            return any(map(self.document(path).text.lower().__contains__, wanted))
+
+        self._read(list(self.memory.files))
+        return set(filter(mentions, self.memory.files))
 
     def document(self, path: str) -> Document:
         return self.load([path])[0]

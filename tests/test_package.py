@@ -89,18 +89,24 @@ print(json.dumps([code, modules, started]))
 SLOW_IMPORTS = {"yaml", "pathspec", "tomllib", "json", "ast", "difflib", "hashlib", "http", "dataclasses"}
 
 
-@pytest.mark.parametrize(
-    ("change", "parses", "most_processes"),
-    [({"src/b.py": "b = 2\n"}, False, 4), ({"CLAUDE.md": "See `src/a.py`.\n\nBe brief.\n"}, True, 4)],
-)
-def test_a_clean_commit_does_little(repo, change, parses, most_processes):
+@pytest.mark.parametrize("change", [{"src/b.py": "b = 2\n"}, {"CLAUDE.md": "See `src/a.py`.\n\nBe brief.\n"}])
+def test_a_clean_commit_does_little(repo, change):
     notes = {f".serena/memories/{n}.md": "Start at `src/a.py`.\n" for n in range(30)}
     repo.commit(notes | {"CLAUDE.md": "See `src/a.py`.\n", "src/a.py": "a = 1\n", "src/b.py": "b = 1\n"})
     watched = execute(sys.executable, "-c", WATCHED, cwd=repo.stage(change).path)
     code, modules, started = json.loads(watched.out.splitlines()[-1])
     assert code == 0
     assert SLOW_IMPORTS.isdisjoint(modules)
-    assert ("pyromark" in modules) == parses
     assert not [name for name in modules if name.startswith(("memory_hooks.views", "memory_hooks.github"))]
-    assert len(started) <= most_processes
-    assert not [command for command in started if {"log", "blame", "grep"} & set(str(command).split("'"))]
+    commands = [
+        re.search(r"\b(rev-parse|ls-\w+|diff(?!\.)|cat-file|log(?!\.)|grep(?!\.))\b", str(c))[1]
+        for c in started
+    ]
+    assert commands == ["rev-parse", "ls-files", "diff", "cat-file"]
+
+
+def test_a_rename_reads_no_history(repo):
+    repo.commit({"CLAUDE.md": "See `src/a.py`, or `a.py` for short.\n", "src/a.py": source("a")})
+    watched = execute(sys.executable, "-c", WATCHED, cwd=repo.stage({"src/b.py": Moved("src/a.py")}).path)
+    assert "2 new findings" in watched.out
+    assert "--full-history" not in watched.out

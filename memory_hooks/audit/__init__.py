@@ -1,10 +1,11 @@
 """Run the checks on a snapshot, subtract the base, suppress, and redact.
 
 A check is a module with `check(workspace, scope)`, which yields findings and verdicts. It may also have
-`reach(change)`, which says what else a change can disturb, and `check_change(change)`, for a fault that
-lies in the change itself.
+`reach(change)`, which says what else a change can disturb; `check_change(change)`, for a fault that lies
+in the change itself; and `prepare(workspace)`, for reading that can be done while git is busy.
 """
 
+import contextlib
 from collections.abc import Callable, Collection, Iterable, Sequence
 from importlib import import_module
 from types import ModuleType
@@ -21,7 +22,7 @@ from memory_hooks.scope import Change, Reach, Scope
 from memory_hooks.settings import baseline, suppress
 from memory_hooks.workspace import Workspace
 
-_USE_HISTORY = ("citations", "numbers", "facts")  # run last, so that git has had time to read the log
+_USE_HISTORY = ("facts", "numbers", "citations")  # run last, so that git has had time to read the log
 _MANY_FILES = 20  # from here on, the whole log is worth reading ahead
 
 
@@ -38,7 +39,8 @@ class Audit:
         rules = [rule for rule in RULES.values() if family is None or rule.family in (family, EVERY_FAMILY)]
         self.codes = {rule.code for rule in rules if project.config.wants(rule.code)}
         modules = dict.fromkeys(rule.module for rule in rules if rule.code in self.codes)
-        self._modules = sorted(modules, key=_USE_HISTORY.__contains__)
+        self._modules = [name for name in modules if name not in _USE_HISTORY]
+        self._modules += [name for name in _USE_HISTORY if name in modules]
         self._ignored = suppress.load_ignore_file(project.root, project.config.ignore_file)
         self._baseline = {entry["fingerprint"] for entry in baseline.entries(project.root)}
 
@@ -51,17 +53,16 @@ class Audit:
 
     def run(self, new: Workspace, bases: Sequence[Workspace] = ()) -> Outcome:
         """With bases, only what none of them has."""
+        modules = {name: import_module(f"memory_hooks.checks.{name}") for name in self._modules}
         changes = [Change(base, new) for base in bases]
         findings: list[Finding] = []
         verdicts: list[Verdict] = []
         errors, judged = [], set[str]()
-        wide = not changes and sum(self.judges(new, path) for path in new.memory.files) > _MANY_FILES
-        if wide and new.history.log and "citations" in self._modules:
-            new.history.log.read_ahead()
-        for name in self._modules:
+        if not changes and "citations" in modules and self._is_wide(new):
+            _read_ahead(new, modules.values())
+        for name, module in modules.items():
             self._progress(name.rpartition(".")[2])
             try:
-                module = import_module(f"memory_hooks.checks.{name}")
                 scope = self._scope(module, new, changes[0] if changes else None)
                 judged.update(scope.paths)
                 results = list(module.check(new, scope))
@@ -73,8 +74,9 @@ class Audit:
                 errors.append(f"the {name} check failed: {describe_crash(error)}")
         findings = [self._by_choice(new, finding) for finding in findings if self.judges(new, finding.path)]
         findings.sort(key=lambda f: (f.path, f.line or 0, f.column or 0, f.code, f.message))
-        for document in [] if changes or not findings else new.loaded.values():
-            new.gate.learn(document.text or document.salvage)
+        if findings and not changes:
+            for document in filter(None, map(new.loaded.get, new.memory.files)):
+                new.gate.learn(document.text or document.salvage)
         return Outcome(
             findings=[self._by_baseline(finding) for finding in screened(new, findings)],
             revealed=None
@@ -87,6 +89,11 @@ class Audit:
             errors=[new.gate(error) for error in errors],
             no_git=self._project.no_git,
         )
+
+    def _is_wide(self, workspace: Workspace) -> bool:
+        if self._only is None and not workspace.config.named:
+            return True
+        return sum(self.judges(workspace, path) for path in workspace.memory.files) > _MANY_FILES
 
     def _scope(self, module: ModuleType, workspace: Workspace, change: Change | None) -> Scope:
         reach = module.reach(change) if change and hasattr(module, "reach") else Reach()
@@ -154,5 +161,17 @@ class Audit:
             verdict._replace(status=UNVERIFIED, reason="Suppressed", finding=None)
             if verdict.finding and (verdict.finding.code not in self.codes or verdict[:3] in dismissed)
             else verdict._replace(finding=None)
+            if verdict.finding
+            else verdict
             for verdict in verdicts
         ]
+
+
+def _read_ahead(workspace: Workspace, modules: Iterable[ModuleType]) -> None:
+    if workspace.history.log:
+        workspace.history.log.read_ahead()
+        workspace.snapshot.compare_ahead()
+        for module in modules:
+            if hasattr(module, "prepare"):
+                with contextlib.suppress(Exception):  # the check will meet the same fault, and report it
+                    module.prepare(workspace)

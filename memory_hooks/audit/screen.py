@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from memory_hooks.finding import Finding, Related
+from memory_hooks.memory.discovery import NOTES
 from memory_hooks.patterns import regex
 from memory_hooks.secrets.redact import Gate
 from memory_hooks.workspace import Workspace
@@ -61,10 +62,14 @@ def _teach_gate(workspace: Workspace, findings: list[Finding]) -> None:
         quoted |= {finding.path, _line(workspace, finding), *told}
     suspects = {word for text in quoted for word in _UNWORDLIKE.findall(text)}
     # Scanning a file takes far longer than searching it, unless the words are many.
-    for document in workspace.documents if suspects else ():
-        if len(suspects) > _MOST_SUSPECTS or any(word in document.text for word in suspects):
-            sources.add(document.path)
-    for document in filter(None, map(workspace.loaded.get, sorted(sources))):
+    if suspects:
+        many = len(suspects) > _MOST_SUSPECTS
+        sources |= workspace.memory.files.keys() if many else workspace.mentioning(suspects)
+    files = workspace.snapshot.files
+    notes = [
+        path for path in sources if path in workspace.memory.files or (path in files and path.endswith(NOTES))
+    ]
+    for document in workspace.load(sorted(notes)):
         workspace.gate.learn(document.text or document.salvage)
 
 

@@ -77,11 +77,9 @@ def check(workspace: Workspace, scope: Scope) -> Iterator[Finding]:
     defined: dict[str, list[Constant]] = {}
     if names := {statement.name for _, statement in quoted}:
         either = "|".join(sorted(names))
-        for path in workspace.snapshot.grep(
-            rf"\b(?:{either})\b(?:[^=(]{{0,40}}=|[ \t]+[-\d\"'])", SOURCE_SUFFIXES
-        ):
-            text = "" if is_test_or_sample(path) else workspace.snapshot.text(path)
-            for constant in constants(path, text):
+        definition = rf"\b(?:{either})\b(?:[^=(]{{0,40}}=|[ \t]+[-\d\"'])"
+        for path in workspace.snapshot.grep(definition, SOURCE_SUFFIXES, is_test_or_sample):
+            for constant in constants(path, workspace.snapshot.text(path)):
                 defined.setdefault(constant.name, []).append(constant)
     for document, statement in quoted:
         yield from _judge_constant(workspace, document, statement, defined.get(statement.name, []))

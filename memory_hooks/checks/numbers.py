@@ -88,6 +88,12 @@ class _Series:
         ]
 
 
+def prepare(workspace: Workspace) -> None:
+    read = _reader(all_metrics(workspace.config.metrics))
+    for document in workspace.documents:
+        document.derive(read)
+
+
 def check(workspace: Workspace, scope: Scope) -> Iterator[Finding]:
     read = _reader(all_metrics(workspace.config.metrics))
     picked = (

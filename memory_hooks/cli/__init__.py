@@ -1,6 +1,7 @@
 """Arguments in, exit code out. The one error boundary."""
 
 import argparse
+import atexit
 import gc
 import os
 import sys
@@ -20,7 +21,9 @@ _INTERRUPTED = 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments, gate = list(sys.argv[1:] if argv is None else argv), Gate()
-    gc.set_threshold(100_000)  # a run makes many objects and next to no garbage
+    if argv is None:  # the process is ours: a run makes many objects, and next to no garbage
+        gc.disable()
+        atexit.register(gc.freeze)
     try:
         return _run(parse(arguments), arguments, gate)
     except KeyboardInterrupt:

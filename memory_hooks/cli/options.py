@@ -10,6 +10,7 @@ from memory_hooks.audit.project import Project
 from memory_hooks.config import KEYS, path_patterns
 from memory_hooks.errors import CannotRun, did_you_mean, nearest
 from memory_hooks.finding import SEVERITIES
+from memory_hooks.parallel import cores
 from memory_hooks.rules import FAMILIES, expand
 from memory_hooks.secrets.redact import Gate
 
@@ -168,5 +169,5 @@ def open_project(options: argparse.Namespace, gate: Gate) -> Project:
     given["ignore"] = (config.ignore - given.get("select", frozenset())) | given.get("ignore", frozenset())
     if options.command not in (*VIEWS, "rules") and not options.pre_commit:
         given["named"] = tuple(project.relative(path, "the named path") for path in options.words)
-    project.configure(config._replace(**given))
+    project.configure(config._replace(**given, jobs=cores()))
     return project

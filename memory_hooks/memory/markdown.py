@@ -4,7 +4,7 @@ Positions are offsets in characters.
 """
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
@@ -29,12 +29,12 @@ class Span(NamedTuple):
     level: int = 0  # of a heading
 
 
-S = TypeVar("S", bound=Sequence[Any])
+S = TypeVar("S", bound=tuple[Any, ...])
 
 
 def covering(spans: Sequence[S], at: int) -> S | None:
-    """The last span to start at or before `at`, if it reaches `at`. Spans are in order."""
-    index = bisect_right(spans, at, key=lambda span: span[0]) - 1
+    """The last span to start at or before `at`, if it reaches `at`. Spans are tuples, in order."""
+    index = bisect_left(spans, (at + 1,)) - 1
     return spans[index] if index >= 0 and at < spans[index][1] else None
 
 
@@ -50,7 +50,7 @@ class Markdown:
         source = "\n" * self.body + text[self.body :]
         found = _spans(source)
         self.headings = [
-            h._replace(text=_TITLE.sub("", text[h.start : h.end].strip()).strip()) for h in found["headings"]
+            Span(h.start, h.end, _title(text[h.start : h.end]), h.level) for h in found["headings"]
         ]
         self.code, self.blocks, self.struck = found["code"], found["blocks"], found["struck"]
         self.paragraphs, self.items, self.html = found["paragraphs"], found["items"], found["html"]
@@ -62,6 +62,12 @@ class Markdown:
     def is_literal(self, at: int) -> bool:
         """In front matter, code or a comment, where markup means nothing."""
         return at < self.body or any(covering(spans, at) for spans in (self.code, self.blocks, self.comments))
+
+
+def _title(heading: str) -> str:
+    heading = heading.strip()
+    is_plain = "\n" not in heading and not heading.endswith("#")
+    return (heading.lstrip("#") if is_plain else _TITLE.sub("", heading)).strip()
 
 
 def _comments(text: str, html: Span) -> list[Span]:

@@ -13,7 +13,7 @@ from memory_hooks.memory.document import Document
 from memory_hooks.memory.markdown import covering
 from memory_hooks.memory.metrics import COUNT, PERCENT, PORT, VERSION, Metric
 from memory_hooks.memory.unmarked import SHELLS
-from memory_hooks.patterns import regex
+from memory_hooks.patterns import places, regex
 
 _ABOUT = (
     r"(?P<about>(?:~|≈|about |around |approx(?:imately|\.)? |roughly |nearly |almost |大?约 ?|近 ?))?"
@@ -104,14 +104,12 @@ def quantities(document: Document, metrics: tuple[Metric, ...]) -> list[Quantity
     lower = text.replace("İ", "I").lower()
     found: dict[int, Quantity] = {}
     for word, metric in _by_word(metrics):
-        start = lower.find(word)
-        while start >= 0:
+        for start in places(word, lower) if word in lower else ():
             end = start + len(word)
             edges = text[max(start - 1, 0) : start] + text[end : end + 1] if word.isascii() else ""
             if not _LETTER.search(edges) and _DIGIT.search(text, max(start - 40, 0), end + 40):
                 for quantity in _read(document, metric, start, end):
                     found.setdefault(quantity.start, quantity)
-            start = lower.find(word, end)
     found = {
         quantity.start: quantity
         for quantity in _under_headings(document, [found[at] for at in sorted(found)])

@@ -5,6 +5,7 @@ only when the thing that they name was there when they were written.
 """
 
 from bisect import bisect_right
+from collections.abc import Callable
 from datetime import date
 from functools import cache
 from typing import NamedTuple
@@ -57,21 +58,27 @@ def _of_title(title: str, level: int) -> Standing:
     return Standing(TENTATIVE if say.EXAMPLE_TITLE.search(title) else CLAIM)
 
 
-def _outline(document: Document) -> list[tuple[int, tuple[Span, ...]]]:
-    """Where each section starts, with its own heading, last, and those above it."""
-    outline: list[tuple[int, tuple[Span, ...]]] = [(0, ())]
+def _outline(document: Document) -> Callable[[int], Section]:
+    """The section at each place, worked out when it is first asked for."""
+    starts, above = [0], [tuple[Span, ...]()]
     for heading in document.markdown.headings:
-        outline.append((heading.start, (*(h for h in outline[-1][1] if h.level < heading.level), heading)))
-    return outline
+        starts.append(heading.start)
+        above.append((*[h for h in above[-1] if h.level < heading.level], heading))
+    whole, known = of_file(document), dict[int, Section]()
+
+    def section(at: int) -> Section:
+        if (index := bisect_right(starts, at) - 1) not in known:
+            titles = tuple(heading.text[:_REACH] for heading in above[index])
+            standings = [whole, *map(_of_title, titles, (heading.level for heading in above[index]))]
+            day = next((standing.day for standing in reversed(standings) if standing.day), None)
+            known[index] = Section(starts[index], Standing(max(s.mood for s in standings), day), titles)
+        return known[index]
+
+    return section
 
 
 def section_at(document: Document, at: int) -> Section:
-    outline = document.derive(_outline)
-    start, headings = outline[bisect_right(outline, at, key=lambda section: section[0]) - 1]
-    titles = tuple(heading.text[:_REACH] for heading in headings)
-    standings = [document.derive(of_file), *map(_of_title, titles, (heading.level for heading in headings))]
-    day = next((standing.day for standing in reversed(standings) if standing.day), None)
-    return Section(start, Standing(max(standing.mood for standing in standings), day), titles)
+    return document.derive(_outline)(at)
 
 
 def is_record(document: Document) -> bool:
@@ -88,13 +95,14 @@ def setting(document: Document, at: int) -> Standing:
         return Standing(RECORD)
     line, column = document.position(at)
     own = document.lines[line - 1][:_REACH]
-    for lead in (own[:column], *_leads(document, at)):
+    leads = _leads(document, at)
+    for lead in (own[:column], *leads):
         if (entry := say.DATED_ENTRY.match(lead)) and (day := date_in(entry[0])):
             return Standing(RECORD, day)
         if say.DONE_MARK.match(lead):
             return Standing(RECORD, standing.day)
     mood = TENTATIVE if say.TO_DO.match(own) else CLAIM
-    for lead in _leads(document, at):
+    for lead in leads:
         label = _NAMED.sub("§", _ITEM_MARK.sub("", lead)).strip(" *_")
         if say.RECORD_LEAD.search(label):
             mood = RECORD

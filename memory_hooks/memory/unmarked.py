@@ -25,6 +25,7 @@ _TOKEN = regex(
     r"(?P<tail>:L?\d{1,7}+(?:[-–]L?\d{1,7}+)?+(?:[,/:]\d{1,7}+(?:-\d{1,7}+)?+)*+|#L\d{1,7}+(?:-L?\d{1,7}+)?+"
     r"|::?[A-Za-z_$][\w$]*+(?:(?:\.|::|-)[A-Za-z_]\w*+)*+)?)"
 )
+_SIGN = regex(r"[/\\.](?:(?<!\.)|[\w./\\])")
 _WHOLE_SPAN = regex(r"[\w.][\w./ -]{0,200}(?:\.[A-Za-z]\w{0,7}|/)|[A-Z][a-z]+file")
 _NAME = regex(r"[\w@+.-]*\.[A-Za-z]\w{0,11}")
 _BLANK = regex(r"[<*{]|\.\.\.|path/to|YYYY|NNN|XXX|X\.Y|(?<![a-z])(?:foo|bar|xxx|(?:your|my)[-_])")
@@ -66,10 +67,19 @@ def unmarked(document: Document, explicit: list[Reference]) -> Iterator[Referenc
             taken.append((span.start, span.end))
             yield Reference("path", span.start + 1, span.end - 1, inner, inner, "", CODE)
     skipped = _merged([*taken, *((span.start, span.end) for span in markdown.comments)])
-    for match in _TOKEN.finditer(text, markdown.body):
+    for match in _tokens(text, markdown.body):
         path = match["path"]
         if path and len(path) < 400 and (not skipped or covering(skipped, match.start()) is None):
             yield from _paths(document, match)
+
+
+def _tokens(text: str, at: int) -> Iterator[re.Match[str]]:
+    """As `finditer`, but skipping to the next word with a slash or an inner dot, which halves the time."""
+    while (sign := _SIGN.search(text, at)) and (
+        match := _TOKEN.search(text, max(text.rfind(" ", at, sign.start()), at))
+    ):
+        yield match
+        at = match.end()
 
 
 def _merged(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -1,7 +1,7 @@
 """git's raw diff format: which files differ between two states."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memory_hooks.repo.git import RAW, Git, GitError, composed, to_text
@@ -24,33 +24,44 @@ class Delta(NamedTuple):
         return [path for path in dict.fromkeys((self.old, self.new)) if path]
 
 
-def parse(output: bytes, prefix: str) -> Iterator[Delta | str]:
-    """The deltas in `--raw -z` output; any other field, such as a log's commit line, as it is."""
-    fields = iter(to_text(output).split("\0"))
-    cut = len(prefix)
+Row = tuple[str, str | None, str | None]  # git's description of a change, the old path and the new
+
+
+def rows(output: bytes, prefix: str) -> Iterator[Row | str]:
+    """The changes in `--raw -z` output; any other field, such as a log's commit line, as it is."""
+    fields = iter(composed(to_text(output)).replace("\0\n:", "\0:").split("\0"))
+    cut = len(composed(prefix))
     for field in fields:
-        field = field.lstrip("\n")
-        if not field.startswith(":"):
-            if field:
+        if field[:1] != ":":
+            if field := field.lstrip("\n"):
                 yield field
             continue
-        # A merge has a mode and a blob for each parent; the first parent stands for them all.
-        facts = field.lstrip(":").split(" ")
-        sides, status = len(facts) // 2, facts[-1][0]
-        old = composed(next(fields)[cut:])
-        new = composed(next(fields)[cut:]) if status == "R" and sides == 2 else old
-        special = facts[0] in (LINK, SUBMODULE) or facts[sides - 1] in (LINK, SUBMODULE)
-        yield Delta(
-            None if status == "A" else old, None if status == "D" else new, facts[sides], facts[-2], special
-        )
+        path = next(fields)[cut:]
+        status = field[field.rfind(" ") + 1]
+        if status == "R" and field[1] != ":":  # a merge's row names one path only
+            yield field, path, next(fields)[cut:]
+        else:
+            yield field, None if status == "A" else path, None if status == "D" else path
+
+
+def delta_of(description: str, old: str | None, new: str | None) -> Delta:
+    # A merge has a mode and a blob for each parent; the first parent stands for them all.
+    facts = description.lstrip(":").split(" ")
+    sides = len(facts) // 2
+    special = facts[0] in (LINK, SUBMODULE) or facts[sides - 1] in (LINK, SUBMODULE)
+    return Delta(old, new, facts[sides], facts[-2], special)
+
+
+def command(git: Git, sides: Sequence[str], renames: Sequence[str] = RENAMES) -> tuple[str, ...]:
+    return "diff", *RAW, *renames, *sides, "--", *git.whole_root
 
 
 def compare(git: Git, *sides: str) -> list[Delta]:
     """`git diff` under the root, with renames. Where contents are not at hand, only with exact ones."""
 
     def attempt(*renames: str) -> list[Delta]:
-        output = git.run("diff", *RAW, *renames, *sides, "--", *git.whole_root)
-        return [delta for delta in parse(output, git.prefix) if isinstance(delta, Delta)]
+        output = git.run(*command(git, sides, renames))
+        return [delta_of(*row) for row in rows(output, git.prefix) if isinstance(row, tuple)]
 
     for renames in (RENAMES, (*RENAMES, "-M100%")):
         with contextlib.suppress(GitError):

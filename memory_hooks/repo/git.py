@@ -4,14 +4,14 @@ import contextlib
 import os
 import subprocess
 import unicodedata
-from collections.abc import Iterable, Iterator
 from typing import IO, cast
 
 from memory_hooks.errors import CannotRun
+from memory_hooks.repo.objects import Objects, Pipes
 
-MAX_FILE_BYTES = 20 * 2**20
 RAW = ("--raw", "-z", "--no-abbrev", "--no-ext-diff", "--no-color", "--ignore-submodules=dirty")
 _SETTINGS = (
+    "core.deltaBaseCacheLimit=32m",  # the default lets a long log take 60 MB more, and is no faster
     "core.quotePath=false",
     "diff.autoRefreshIndex=true",
     "diff.relative=false",
@@ -27,7 +27,6 @@ _QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
 # The second one stops a partial clone's download in versions of git that lack the first.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 _LOCATION = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
-_PIPE_BYTES = 4000  # requests written at once must fit the smallest pipe, or both ends would wait
 
 
 class GitError(CannotRun):
@@ -60,7 +59,8 @@ class Git:
         """Raises GitError if `start` is in no repository that git will open."""
         self.top = start
         self._running: list[subprocess.Popen[bytes]] = []
-        self._reader: subprocess.Popen[bytes] | None = None
+        self._ahead: dict[tuple[str, ...], tuple[subprocess.Popen[bytes], IO[bytes] | None]] = {}
+        self.objects = Objects(self._cat_file)
         # A hook's variables describe the repository being committed to, seen from its top.
         given = {name: os.path.abspath(os.environ[name]) for name in _LOCATION[:3] if os.environ.get(name)}
         self._env = {k: v for k, v in os.environ.items() if k not in _LOCATION and "_PATHSPECS" not in k}
@@ -83,7 +83,9 @@ class Git:
     def pathspec(self, path: str) -> str:
         return f":(literal){self.prefix}{path}"
 
-    def start(self, *args: str, online: dict[str, str] | None = None) -> subprocess.Popen[bytes]:
+    def start(
+        self, *args: str, online: dict[str, str] | None = None, output: IO[bytes] | None = None
+    ) -> subprocess.Popen[bytes]:
         """`online` allows the network, and holds the variables that it needs."""
         settings = [word for setting in _SETTINGS for word in ("-c", setting)]
         env = self._env | _QUIET | (_OFFLINE if online is None else online)
@@ -95,7 +97,7 @@ class Git:
                 cwd=self.top,
                 env=env,
                 stdin=pipe,
-                stdout=pipe,
+                stdout=output or pipe,
                 stderr=subprocess.DEVNULL if args[0] == "cat-file" else pipe,
             )
         except FileNotFoundError:
@@ -118,7 +120,22 @@ class Git:
         return output
 
     def run(self, *args: str, accept: tuple[int, ...] = (0,)) -> bytes:
-        return self.finish(self.start(*args), accept)
+        process, spool = self._ahead.pop(args) if args in self._ahead else (self.start(*args), None)
+        if spool is None:
+            return self.finish(process, accept)
+        with spool:
+            self.finish(process, accept)
+            spool.seek(0)
+            return spool.read()
+
+    def run_ahead(self, *args: str, long: bool = False) -> None:
+        """Starts a command that `run` will be asked for, so that git works while the caller does.
+
+        `long` output goes to a file with no name, since git would stop at a full pipe.
+        """
+        if args not in self._ahead:
+            spool = _spool() if long else None
+            self._ahead[args] = self.start(*args, output=spool), spool
 
     def commit(self, ref: str) -> str | None:
         """The id of the commit that `ref` names."""
@@ -141,49 +158,21 @@ class Git:
         except FileNotFoundError:
             return []
 
-    def objects(self, names: Iterable[str]) -> Iterator[bytes | int | None]:
-        """For each name, the object; only its size if it is past the limit; None if it is not here."""
-        waiting = [name.replace("\n", "\0").encode("utf-8", "surrogateescape") + b"\n" for name in names]
-        done = 0
-        while done < len(waiting):
-            batch, size = list[bytes](), 0
-            for request in waiting[done : done + 100]:
-                size += len(request)
-                if batch and size > _PIPE_BYTES:
-                    break
-                batch.append(request)
-            answers = self._ask(batch)
-            done += len(answers)
-            yield from answers
-
     def blob(self, name: str) -> bytes | None:
         (answer,) = self.objects([name])
         return answer if isinstance(answer, bytes) else None
 
-    def _ask(self, batch: list[bytes]) -> list[bytes | int | None]:
-        self._reader = self._reader or self.start("cat-file", "--batch")
-        ask, hear = cast("IO[bytes]", self._reader.stdin), cast("IO[bytes]", self._reader.stdout)
-        ask.write(b"".join(batch))
-        ask.flush()
-        answers: list[bytes | int | None] = []
-        for _ in batch:
-            header = hear.readline()
-            if not header:  # in a partial clone, git stops at an object that it may not download
-                self._reader = None
-                return [*answers, None]
-            last = header.rsplit(None, 1)[-1]
-            if not last.isdigit():
-                answers.append(None)
-            elif (size := int(last)) <= MAX_FILE_BYTES:
-                answers.append(hear.read(size))
-                hear.read(1)
-            else:
-                for left in range(size + 1, 0, -(2**20)):
-                    hear.read(min(left, 2**20))
-                answers.append(size)
-        return answers
+    def _cat_file(self, *options: str) -> Pipes:
+        process = self.start("cat-file", *options)
+        return cast("Pipes", (process.stdin, process.stdout))
+
+    def disown(self) -> None:
+        """In a forked copy: the running processes are the original's to talk to."""
+        self._running, self._ahead, self.objects = [], {}, Objects(self._cat_file)
 
     def close(self) -> None:
+        for spool in filter(None, (spool for _, spool in self._ahead.values())):
+            spool.close()
         for process in list(self._running):
             process.kill()
             process.wait()
@@ -191,6 +180,15 @@ class Git:
                 with contextlib.suppress(OSError):
                     if pipe:
                         pipe.close()
+
+
+def _spool() -> IO[bytes] | None:
+    import tempfile
+
+    try:
+        return tempfile.TemporaryFile()
+    except OSError:  # nowhere to write, so a pipe must do
+        return None
 
 
 def _program() -> str:

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
@@ -67,12 +67,19 @@ class History:
         self.pending = Revision("", now, now, "")
         self._blob = cache(self._read)
         self.fate = cache(self._fate)
+        self.existed = cache(self._existed)
 
     @property
     def depth(self) -> str:
         if self.log is None:
             return "none"
         return "shallow" if self.log.git.shallow or self.log.failure else "full"
+
+    def read_all(self) -> None:
+        """Now, rather than on first use."""
+        self.just_changed("")
+        if self.log:
+            self.log.named("")
 
     @cached_property
     def _pending(self) -> dict[str, list[Event]]:
@@ -136,15 +143,14 @@ class History:
             revision, next((home for home, n in homes.most_common(1) if n * 2 > len(left)), None), left[0]
         )
 
-    def once_ending_in(self, tail: str, committed: bool = True) -> Iterator[str]:
-        """The paths, gone now, whose last parts were `tail`. Those just removed come first."""
+    def once_ending_in(self, tail: str, committed: bool = True) -> Iterable[str]:
+        """The paths, gone now, whose last parts were `tail`. If some were just removed, only those."""
 
         def gone(paths: list[str]) -> Iterator[str]:
             return (p for p in paths if ("/" + p).endswith("/" + tail) and self._snapshot.find(p) is None)
 
-        yield from gone(self._pending_names.get(basename(tail), []))
-        if committed and self.log:
-            yield from gone(self.log.named(basename(tail)))
+        just_now = list(gone(self._pending_names.get(basename(tail), [])))
+        return just_now or (gone(self.log.named(basename(tail))) if committed and self.log else ())
 
     def just_removed(self, path: str) -> bool:
         return any(event.delta.new is None for event in self._pending.get(path, ()))
@@ -211,7 +217,7 @@ class History:
                 return Origin(event.revision, event.delta.new or path)
         return None
 
-    def existed(self, commit: str, path: str) -> bool:
+    def _existed(self, commit: str, path: str) -> bool:
         return self.log is not None and next(self.log.git.objects([self._name(commit, path)])) is not None
 
     def text_at(self, commit: str, path: str) -> str:

@@ -2,12 +2,12 @@
 
 import contextlib
 import os
-import threading
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from memory_hooks.repo.diff import RENAMES, Delta, compare, parse
+from memory_hooks.repo.diff import RENAMES, Delta, Row, compare, delta_of, rows
 from memory_hooks.repo.git import RAW, Git, GitError
 from memory_hooks.repo.snapshot import ancestors, basename
 
@@ -29,21 +29,24 @@ class Event(NamedTuple):
     delta: Delta
 
 
-def read_events(output: bytes, git: Git) -> Iterator[Event]:
+def _changes(output: bytes, git: Git) -> Iterator[tuple[Revision, Row]]:
     revision = Revision("", 0, 0, "")
-    for item in parse(output, git.prefix):
+    for item in rows(output, git.prefix):
         if isinstance(item, str):
             commit, committed, authored, subject = item.split(" ", 3)
             revision = Revision(commit, int(committed or 0), int(authored or 0), subject)
         else:
-            yield Event(revision, item)
+            yield revision, item
+
+
+def _events(changes: Iterable[tuple[Revision, Row]]) -> list[Event]:
+    return [Event(revision, delta_of(*row)) for revision, row in changes]
 
 
 def events_between(git: Git, base: str, tip: str) -> list[Event]:
     """What each commit of a range changed, newest first. For a merge, what it changed itself."""
-    return list(
-        read_events(git.run(*_LOG, "--no-renames", "-c", f"{base}..{tip}", "--", *git.whole_root), git)
-    )
+    output = git.run(*_LOG, "--no-renames", "-c", f"{base}..{tip}", "--", *git.whole_root)
+    return _events(_changes(output, git))
 
 
 class Log:
@@ -52,10 +55,10 @@ class Log:
     def __init__(self, git: Git, tips: list[str]) -> None:
         self.git, self._tips = git, tips
         self.failure = ""  # why some history could not be read
-        self._single: dict[str, list[Event]] = {}
+        self._read: dict[str, list[Event]] = {}
         self._renames: dict[str, dict[str, str]] = {}
-        self._reader: threading.Thread | None = None
-        self._output, self._has_renames = b"", False
+        self._whole = (*_LOG, *RENAMES, *tips, "--", *git.whole_root)
+        self._reads_all = self._has_renames = False
 
     @cached_property
     def boundary(self) -> set[str]:
@@ -74,46 +77,31 @@ class Log:
 
     def read_ahead(self) -> None:
         """Start reading the whole log beside the caller's own work."""
-        if self._reader is None:
-            process = self.git.start(*_LOG, *RENAMES, *self._tips, "--", *self.git.whole_root)
-
-            def wait() -> None:
-                with contextlib.suppress(OSError, ValueError):  # the run ended first and closed the pipe
-                    try:
-                        self._output = self.git.finish(process)
-                        self._has_renames = True
-                    except GitError:  # finding renames takes contents, which a partial clone lacks
-                        self._output = self._plain(*self.git.whole_root)
-
-            self._reader = threading.Thread(target=wait, daemon=True)
-            self._reader.start()
+        if not self._reads_all:
+            self._reads_all = True
+            self.git.run_ahead(*self._whole, long=True)
 
     @cached_property
-    def _whole(self) -> list[Event]:
-        self.read_ahead()
-        assert self._reader
-        self._reader.join()
-        output, self._output = self._output, b""
-        events = []
-        for revision, delta in read_events(output, self.git):
-            if delta.old and delta.new and delta.old != delta.new:
-                self._renames.setdefault(revision.id, {})[delta.old] = delta.new
-                events.append(Event(revision, delta._replace(new=None)))
-                delta = delta._replace(old=None)
-            events.append(Event(revision, delta))
-        return events
-
-    @cached_property
-    def _by_path(self) -> dict[str, list[Event]]:
-        """Under a file, all its events. Under a folder, the deletions in it."""
-        index: dict[str, list[Event]] = {}
-        for event in self._whole:
-            path = event.delta.new or event.delta.old or ""
-            index.setdefault(path, []).append(event)
-            if event.delta.new is None:
-                for folder in ancestors(path):
-                    index.setdefault(folder, []).append(event)
-        return index
+    def _by_path(self) -> dict[str, list[tuple[Revision, Row]]]:
+        """Under a file, all its changes. Under a folder, the deletions in it. Few are ever looked at."""
+        self._reads_all = True
+        try:
+            output, self._has_renames = self.git.run(*self._whole), True
+        except GitError:  # finding renames takes contents, which a partial clone lacks
+            output = self._plain(*self.git.whole_root)
+        index: defaultdict[str, list[tuple[Revision, Row]]] = defaultdict(list)
+        for change in _changes(output, self.git):
+            revision, (description, old, new) = change
+            if old and old != new:
+                gone = revision, (description, old, None)
+                for path in (old, *ancestors(old)):
+                    index[path].append(gone)
+                if new:
+                    self._renames.setdefault(revision.id, {})[old] = new
+                    index[new].append((revision, (description, None, new)))
+            else:
+                index[new or ""].append(change)
+        return dict(index)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -124,18 +112,22 @@ class Log:
 
     @cached_property
     def _deleting(self) -> set[str]:
-        return {event.revision.id for event in self._by_path.get("", ())}
+        return {revision.id for revision, _ in self._by_path.get("", ())}
 
     def events(self, path: str) -> list[Event]:
         """A file's events, or the deletions in a folder."""
-        if path in self._single:
-            return self._single[path]
-        # A name outside ASCII may be stored in another Unicode form, which a pathspec would miss.
-        if self._reader or len(self._single) >= _SINGLE_READS or not (path.isascii() and path.isprintable()):
-            return self._by_path.get(path, [])
-        output = self._plain(self.git.pathspec(path))
-        self._single[path] = [e for e in read_events(output, self.git) if e.delta.new in (None, path)]
-        return self._single[path]
+        if path not in self._read:
+            # A name outside ASCII may be stored in another Unicode form, which a pathspec would miss.
+            if (
+                self._reads_all
+                or len(self._read) >= _SINGLE_READS
+                or not (path.isascii() and path.isprintable())
+            ):
+                self._read[path] = _events(self._by_path.get(path, ()))
+            else:
+                events = _events(_changes(self._plain(self.git.pathspec(path)), self.git))
+                self._read[path] = [event for event in events if event.delta.new in (None, path)]
+        return self._read[path]
 
     def named(self, name: str) -> list[str]:
         """Every path that ever had this last part."""
@@ -143,11 +135,11 @@ class Log:
 
     def renames(self, commit: str) -> dict[str, str]:
         """Old path to new path."""
-        if self._reader and self._whole and self._has_renames:
+        if self._reads_all and self._by_path and self._has_renames:
             return self._renames.get(commit, {})
         if commit not in self._renames:
             deltas: list[Delta] = []
-            if not self._reader or commit in self._deleting:
+            if not self._reads_all or commit in self._deleting:
                 with contextlib.suppress(GitError):  # the first commit has no parent
                     deltas = compare(self.git, f"{commit}^", commit)
             self._renames[commit] = {d.old: d.new for d in deltas if d.old and d.new and d.old != d.new}

@@ -4,15 +4,17 @@ import contextlib
 import posixpath
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from memory_hooks.encoding import lenient
 from memory_hooks.errors import CannotRun, Unreadable
-from memory_hooks.repo.diff import LINK, SUBMODULE, Delta, compare
-from memory_hooks.repo.git import MAX_FILE_BYTES, Git, GitError, composed, to_text
+from memory_hooks.repo.diff import LINK, SUBMODULE, Delta, command, compare
+from memory_hooks.repo.git import Git, GitError, composed, to_text
+from memory_hooks.repo.objects import MAX_FILE_BYTES
 
 NEVER_ENTERED = frozenset({".git", "node_modules", "vendor", ".venv", "venv", "site-packages", ".tox"})
+_STAGED = ("ls-files", "-z", "--stage")
 _FEW_FILES = 50  # read sooner than git could start
 TOO_LARGE = f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB"
 
@@ -26,7 +28,10 @@ def ancestors(path: str) -> Iterator[str]:
 
 def join(folder: str, path: str) -> str | None:
     """The normal form of a relative path, or None if it leaves the root."""
-    joined = posixpath.normpath(f"{folder}/{path}" if folder else path or ".")
+    joined = f"{folder}/{path}" if folder else path or "."
+    if "./" not in joined and "//" not in joined and joined[0] != "/" and joined[-1] not in "./":
+        return joined
+    joined = posixpath.normpath(joined)
     if joined == ".." or joined.startswith(("../", "/")):
         return None
     return "" if joined == "." else joined
@@ -46,6 +51,7 @@ class Snapshot(ABC):
     def __init__(self) -> None:
         self._deltas: dict[str | None, list[Delta]] = {}
         self._texts: dict[str, str] = {}
+        self.untracked: set[str] = set()  # known once the files are listed
 
     @abstractmethod
     def _list(self) -> dict[str, str]:
@@ -75,6 +81,10 @@ class Snapshot(ABC):
         return {path: composed(to_text(target)) for path, target in targets if isinstance(target, bytes)}
 
     @cached_property
+    def _link_names(self) -> tuple[str, ...]:
+        return tuple(self.links)
+
+    @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         index: dict[str, list[str]] = {}
         for path in (*self.files, *sorted(self.folders)):
@@ -96,7 +106,7 @@ class Snapshot(ABC):
 
     def follow(self, path: str) -> str | None:
         """The path with symbolic links resolved. None if one leaves the root, or they loop."""
-        if not self.links:
+        if not path.startswith(self._link_names):
             return path
         for _ in range(40):
             link = next((p for p in (path, *ancestors(path)) if p in self.links), None)
@@ -145,23 +155,34 @@ class Snapshot(ABC):
             )
         return self._deltas[base]
 
+    def compare_ahead(self) -> None:
+        """Lets git start on `since(self.commit)`."""
+        if self.git and self.commit and self.commit not in self._deltas:
+            self.git.run_ahead(*command(self.git, (self.commit, *self.sides)))
+
     def _compare(self, base: str) -> list[Delta]:
         assert self.git
         return compare(self.git, base, *self.sides)
 
-    def grep(self, pattern: str, suffixes: tuple[str, ...]) -> dict[str, list[str]]:
-        """The lines that match, by file, in files of some types."""
-        candidates = [path for path in self.files if path.endswith(suffixes) and not self.is_foreign(path)]
+    def grep(
+        self, pattern: str, suffixes: tuple[str, ...], skip: Callable[[str], bool]
+    ) -> dict[str, list[str]]:
+        """The lines that match, by file, in files of some types. `skip` is asked of files and `folders/`."""
+        typed = [path for path in self.files if path.endswith(suffixes)]
+        candidates = [path for path in typed if not skip(path) and not self.is_foreign(path)]
         found: dict[str, list[str]] = {}
         if self.git and len(candidates) > _FEW_FILES and len(pattern) < 20_000:
             options = ("-z", "-a", "-P", "--no-color", "--no-line-number", "--no-column", "-e", pattern)
-            types = [f"{self.git.prefix}*{suffix}" for suffix in suffixes]
+            types = [
+                f"{self.git.prefix}*{end}" for end in sorted({"." + p.rpartition(".")[2] for p in candidates})
+            ]
+            tops = {path.partition("/")[0] + "/" for path in typed if "/" in path}
+            types += [f":(exclude,literal){self.git.prefix}{top}" for top in sorted(filter(skip, tops))]
+            where = self.sides or ["--untracked"] * (not self.untracked.isdisjoint(candidates))
             lead = (f"{self.commit}:" if self.sides == (self.commit,) else "") + self.git.prefix
             # Not every git has Perl patterns, and not every clone has every file.
             with contextlib.suppress(GitError):
-                output = self.git.run(
-                    "grep", *options, *(self.sides or ["--untracked"]), "--", *types, accept=(0, 1)
-                )
+                output = self.git.run("grep", *options, *where, "--", *types, accept=(0, 1))
                 for path, _, line in (row.partition("\0") for row in to_text(output).split("\n")):
                     found.setdefault(composed(path.removeprefix(lead)), []).append(line)
                 return {path: found[path] for path in candidates if path in found}
@@ -196,9 +217,11 @@ class Index(Snapshot):
     def __init__(self, git: Git) -> None:
         super().__init__()
         self.git, self.commit = git, git.head
+        git.run_ahead(*_STAGED, "--", *git.whole_root)
+        self.compare_ahead()
 
     def _list(self) -> dict[str, str]:
-        files = listing(self.git, "ls-files", "-z", "--stage")
+        files = listing(self.git, *_STAGED)
         if unmerged := [path for path, entry in files.items() if entry[-1] != "0"]:
             raise CannotRun(f"{unmerged[0]} has an unresolved conflict, so there is no staged state to judge")
         return files

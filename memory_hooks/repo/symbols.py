@@ -97,6 +97,7 @@ def _language(path: str) -> Language | None:
     return _BY_SUFFIX.get("." + path.rpartition(".")[2].lower())
 
 
+@lru_cache(maxsize=64)
 def code_of(path: str, text: str) -> str:
     """The text with comments and strings blanked. Lines keep their numbers."""
     language = _language(path)
@@ -134,12 +135,8 @@ def defines(path: str, text: str, symbol: str) -> bool | None:
     *owners, name = parts = [part for part in _SEPARATOR.split(symbol) if part] or [""]
     if name not in text and not language.any_case:
         return False
-    if ".py" in language.suffixes and not owners:  # parsing is slow, so only a possible assignment is parsed
-        code, word = code_of(path, text), re.escape(name)
-        if re.search(rf"(?:def|class|type) +{word}\b", code):
-            return True
-        if not re.search(rf"{word}\b[\w ,)\]]*[=:]", code):
-            return False
+    if ".py" in language.suffixes and (plain := _at_a_glance(code_of(path, text), owners, name)) is not None:
+        return plain
     if ".py" in language.suffixes and (outline := _python_outline(text)) is not None:
         dotted = "." + ".".join(parts[1:] if owners and f"/{owners[0]}.py" in f"/{path}" else parts)
         return any(qualified.endswith(dotted) for qualified in outline)
@@ -149,6 +146,18 @@ def defines(path: str, text: str, symbol: str) -> bool | None:
     return symbol in names or (
         name in names and all(owner in words or owner in path for owner in owners[-1:])
     )
+
+
+def _at_a_glance(code: str, owners: list[str], name: str) -> bool | None:
+    """The answer for Python where it is plain to see, since parsing is slow."""
+    word = re.escape(name)
+    if owners:
+        body = re.search(rf"\nclass {re.escape('.'.join(owners))}\b.*+(?:\n(?![^\s)]).*+)*+", "\n" + code)
+        return True if body and re.search(rf"def {word}\(", body[0]) else None
+    lines = [line for line in code.split("\n") if name in line]
+    if any(re.search(rf"(?:def|class|type) +{word}\b|^{word}(?::[^=]++| )=(?!=)", line) for line in lines):
+        return True
+    return None if any(re.search(rf"{word}\b[\w ,)\]]*[=:]", line) for line in lines) else False
 
 
 @lru_cache(maxsize=64)

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from memory_hooks.errors import Unreadable
 from memory_hooks.repo.diff import LINK, SUBMODULE, Delta
-from memory_hooks.repo.git import MAX_FILE_BYTES, Git, composed, is_inside, to_system, to_text
+from memory_hooks.repo.git import Git, composed, is_inside, to_system, to_text
+from memory_hooks.repo.objects import MAX_FILE_BYTES
 from memory_hooks.repo.snapshot import NEVER_ENTERED, TOO_LARGE, Snapshot, stored
 
 _FILE = "100644"
@@ -58,7 +59,6 @@ class WorkTree(Snapshot):
         self._named = named
         self._spelling: dict[str, str] = {}  # where the disk has a name in another Unicode form
         self._sparse: dict[str, str] = {}  # blobs of the files that a sparse checkout leaves out
-        self._untracked: list[str] = []
         self._inside: dict[str, bool] = {}
         self.closed: dict[str, str] = {}  # folders that could not be listed, and why
 
@@ -87,7 +87,7 @@ class WorkTree(Snapshot):
                 files.pop(path, None)
                 if mode := self._mode(path):
                     files[path] = mode
-                    self._untracked += [composed(path)] if tag == "?" else []
+                    self.untracked.update([composed(path)] if tag == "?" else [])
             else:
                 files[path] = entry[:6]
                 if tag == "S" and not os.path.lexists(self.location(path)):
@@ -124,7 +124,7 @@ class WorkTree(Snapshot):
         # A file that is out of the index and still on disk is both deleted and untracked to git.
         kept = {delta.old for delta in deltas if delta.new is None and delta.old in listed}
         deltas = [delta._replace(new=delta.old) if delta.old in kept else delta for delta in deltas]
-        return deltas + [Delta(None, path) for path in self._untracked if path not in kept]
+        return deltas + [Delta(None, path) for path in sorted(self.untracked - kept)]
 
     def read_all(self, paths: Sequence[str]) -> Iterator[bytes | Unreadable]:
         for path in paths:

@@ -12,6 +12,7 @@ from memory_hooks.secrets.written import Secret, find_written
 _RUN = bytes(
     1 if chr(byte).isascii() and (chr(byte).isalnum() or chr(byte) in "_-+/%") else 0 for byte in range(256)
 )
+_WORDLIKE = b"abcdefghijklmnopqrstuvwxyz_-+/%"
 _SHORTEST = b"\1" * 16
 _UNWORDLIKE = regex(r"[A-Z]{2}|[0-9][A-Za-z]|[A-Za-z][0-9]|[a-z][A-Z].?[A-Z]")
 _ROWS = [(row, row.hints.split(), regex(row.pattern)) for row in FORMATS]
@@ -73,12 +74,13 @@ def _tokens(text: str) -> Iterator[Secret]:
 
 def _windows(text: str) -> Iterator[tuple[int, str]]:
     """The lines that could hold a token: those with a long run that is not plain words."""
-    shape = text.encode("ascii", "replace").translate(_RUN)
+    data = text.encode("ascii", "replace")
+    shape = data.translate(_RUN)
     at = shape.find(_SHORTEST)
     while at >= 0:
         stop = shape.find(b"\0", at)
         stop = len(text) if stop < 0 else stop
-        if _UNWORDLIKE.search(text, at, stop):
+        if data[at:stop].translate(None, _WORDLIKE) and _UNWORDLIKE.search(text, at, stop):
             start, stop = text.rfind("\n", 0, at) + 1, text.find("\n", stop)
             stop = len(text) if stop < 0 else stop
             yield start, text[start:stop]

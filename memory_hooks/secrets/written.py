@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from memory_hooks.patterns import regex
+from memory_hooks.patterns import places, regex
 from memory_hooks.secrets.values import is_key, is_password
 
 
@@ -19,13 +19,17 @@ class Secret(NamedTuple):
     body: int
 
 
-_PASSWORD_WORDS = ("pass", "pw", "psk", "密码", "密碼", "口令", "パスワード", "contraseña")
-_KEY_WORDS = ("secret", "token", "key", "credential", "密钥", "秘钥", "密鑰", "令牌")
-_LOGIN_WORDS = ("login", "cred", "账号", "帐号")
-# Matched on lower-cased text. The edges are checked in code, since `dbPassword` needs the original case.
-_PASSWORD = regex(r"requirepass|pass(?:wor[dt]|wd|phrase|code)?|pwd?|psk|密[码碼]|口令|パスワード|contraseña")
-_KEY = regex(r"secret|token|key|credentials?|[密秘][钥鑰]|令牌")
-_LOGIN = regex(r"login|creds|credentials|[账帐]号")
+# How each kind of label can start, and what it is in full. Both are for lower-cased text.
+# The edges are checked in code, since `dbPassword` needs the original case.
+_PASSWORD = (
+    ("pass", "requirepass", "pw", "psk", "密", "口令", "パスワード", "contraseña"),
+    regex(r"requirepass|pass(?:wor[dt]|wd|phrase|code)?|pwd?|psk|密[码碼]|口令|パスワード|contraseña"),
+)
+_KEY = (
+    ("secret", "token", "key", "credential", "密", "秘", "令牌"),
+    regex(r"secret|token|key|credentials?|[密秘][钥鑰]|令牌"),
+)
+_LOGIN = (("login", "cred", "账号", "帐号"), regex(r"login|creds|credentials|[账帐]号"))
 _CREDENTIAL_KEY = regex(
     r"(?:api|access|secret|private|auth|app|master|admin|signing|encryption|license|service|account|client"
     r"|role|subscription|global|deepseek|elevenlabs|cloudflare|vercel|openai|azure|aws|mistral|cohere)[ _-]?$"
@@ -91,14 +95,11 @@ _CELL = regex(r"(?:\\.|[^|\\])++|(?<=\|)(?=\|)")
 def find_written(text: str) -> Iterator[Secret]:
     # Lower-casing one letter of Turkish adds a character, which would shift every position after it.
     lower = text.replace("İ", "I").lower()
-    if any(word in lower for word in _PASSWORD_WORDS):
-        yield from _after_password(text, lower)
-    if any(word in lower for word in _KEY_WORDS):
-        yield from _after_key(text, lower)
-    if any(word in lower for word in _LOGIN_WORDS):
-        for label in _labels(_LOGIN, text, lower):
-            if pair := _PAIR.match(text, label.end()):
-                yield from _password(pair, certain=False)
+    yield from _after_password(text, lower)
+    yield from _after_key(text, lower)
+    for label in _labels(*_LOGIN, text, lower):
+        if pair := _PAIR.match(text, label.end()):
+            yield from _password(pair, certain=False)
     for hint, command in _COMMANDS:
         if hint in text:
             for match in command.finditer(text):
@@ -111,10 +112,15 @@ def find_written(text: str) -> Iterator[Secret]:
         yield from _in_columns(text, lower)
 
 
-def _labels(words: re.Pattern[str], text: str, lower: str) -> Iterator[re.Match[str]]:
+def _labels(
+    starts: tuple[str, ...], words: re.Pattern[str], text: str, lower: str
+) -> Iterator[re.Match[str]]:
     """The matches that are whole words, or the last part of a name such as `PGPASSWORD` or `apiKey`."""
-    for match in words.finditer(lower):
-        start, end = match.span()
+    end = 0
+    for start in sorted([at for word in starts if word in lower for at in places(word, lower)]):
+        if start < end or not (match := words.match(lower, start)):
+            continue
+        end = match.end()
         if match[0].isascii():
             before, after = text[max(start - 1, 0) : start], text[end : end + 1]
             if after.isascii() and after.isalpha():
@@ -161,7 +167,7 @@ def _following(text: str, label: re.Match[str]) -> Iterator[re.Match[str]]:
 
 
 def _after_password(text: str, lower: str) -> Iterator[Secret]:
-    for label in _labels(_PASSWORD, text, lower):
+    for label in _labels(*_PASSWORD, text, lower):
         found = (secret for match in _following(text, label) for secret in _labelled(lower, label, match))
         yield from islice(found, 1)
         if label[0] != "pass" and _ENDS_PHRASE.match(text, label.end()):
@@ -202,9 +208,8 @@ def _is_mixed(value: str) -> bool:
 
 
 def _after_key(text: str, lower: str) -> Iterator[Secret]:
-    for label in _labels(_KEY, text, lower):
-        match = next(_following(text, label), None)
-        if not match:
+    for label in _labels(*_KEY, text, lower):
+        if not (match := next(_following(text, label), None)):
             continue
         start, end, _ = _value(match)
         value, lead = text[start:end], lower[max(label.start() - 24, 0) : label.start()]

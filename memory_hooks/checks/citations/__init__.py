@@ -1,6 +1,7 @@
 """The verify-citations family: a verdict on every reference."""
 
 from collections.abc import Callable, Hashable, Iterator
+from itertools import chain
 
 from memory_hooks.checks.citations import cites, commands, links, names, paths
 from memory_hooks.checks.citations.case import Case
@@ -10,11 +11,13 @@ from memory_hooks.memory import records
 from memory_hooks.memory.document import Document
 from memory_hooks.memory.marked import Reference
 from memory_hooks.memory.references import references
+from memory_hooks.parallel import shared
 from memory_hooks.scope import Scope
 from memory_hooks.workspace import Workspace
 
 __all__ = ["check", "reach"]
 
+_WORTH_SHARING = 200  # files
 _JUDGES: dict[str, Callable[[Case], Verdict | None]] = {
     "cite": cites.judge,
     "link": links.judge,
@@ -29,11 +32,15 @@ _JUDGES: dict[str, Callable[[Case], Verdict | None]] = {
 
 
 def check(workspace: Workspace, scope: Scope) -> Iterator[Verdict]:
-    # All parsing comes first, while git is still reading the log.
-    for document, picked in [(d, scope.pick(d, references, _identity)) for d in scope.documents]:
-        for reference in picked:
-            if verdict := _JUDGES[reference.kind](Case(workspace, document, reference)):
-                yield verdict
+    def verdicts(document: Document) -> list[Verdict]:
+        cases = (Case(workspace, document, picked) for picked in scope.pick(document, references, _identity))
+        return [verdict for case in cases if (verdict := _JUDGES[case.reference.kind](case))]
+
+    documents, git, jobs = scope.documents, workspace.snapshot.git, workspace.config.jobs
+    if jobs == 1 or scope.change or len(documents) < _WORTH_SHARING:
+        return chain.from_iterable(map(verdicts, documents))
+    workspace.history.read_all()
+    return chain.from_iterable(shared(verdicts, documents, jobs, git.disown if git else lambda: None))
 
 
 def _identity(document: Document, reference: Reference) -> Hashable:

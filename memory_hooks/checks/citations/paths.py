@@ -12,6 +12,7 @@ from itertools import islice
 from memory_hooks.checks.citations.case import Case
 from memory_hooks.checks.citations.lines import cited_lines, judge_lines, line_count, tail_after_move
 from memory_hooks.finding import Verdict
+from memory_hooks.memory.discovery import under
 from memory_hooks.memory.records import CLAIM, RECORD, is_generic
 from memory_hooks.memory.unmarked import PATTERN, PROSE, SAMPLE, TREE
 from memory_hooks.patterns import regex, vocabulary
@@ -154,7 +155,9 @@ def judge(case: Case) -> Verdict | None:
 
 
 def _nearest(case: Case, paths: list[str]) -> str:
-    return max(paths, key=lambda path: len(posixpath.commonprefix([path, case.document.path])))
+    """The first of those that share the most folders with the memory file."""
+    inside = (path for folder in ancestors(case.document.path) for path in paths if under(path, folder))
+    return next(inside)
 
 
 def _moved_into_a_package(case: Case, mention: _Mention, others: list[str]) -> Verdict | None:
@@ -237,8 +240,8 @@ def _means_another_file(case: Case, mention: _Mention, path: str) -> bool:
 
 def _quoted_data_files(workspace: Workspace) -> set[str]:
     """The names of data files that the product's code has as strings."""
-    found = workspace.snapshot.grep(_DATA + "[\"']", SOURCE_SUFFIXES)
-    code = "\n".join(line for path, lines in found.items() if not is_test_or_sample(path) for line in lines)
+    found = workspace.snapshot.grep(_DATA + "[\"']", SOURCE_SUFFIXES, is_test_or_sample)
+    code = "\n".join(line for lines in found.values() for line in lines)
     return set(re.findall(r"[\"']([\w.-]{1,200}+)(?=[\"'])", code))
 
 

@@ -4,6 +4,7 @@ Most repeated keys are fields of repeated entries, or labels. So a key counts on
 one value, and only where its two places are not two different subjects.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from memory_hooks.patterns import regex, vocabulary
 from memory_hooks.scope import Scope
 from memory_hooks.workspace import Workspace
 
+_LABEL = regex(r"\*\*([^*:：\n]{1,40}+)(?=[:：]\*\*|\*\*[:：])")  # quicker to find than a whole field
 _FIELD = regex(r"(?m)^([ \t]*+(?:[-*+] )?)\*\*([^*:：\n]{1,40}+)(?:[:：]\*\*|\*\*[:：])[ \t]*+(\S[^\n]*)")
 _SINGLE = regex(
     r"(?:(?:my|user|user's|preferred|primary|default|current|main|home"
@@ -52,15 +54,14 @@ class Field(NamedTuple):
 
 def check(workspace: Workspace, scope: Scope) -> Iterator[Finding]:
     for document in scope.documents:
-        if document.text.count("**") >= 4:
+        labels = Counter(label.strip().lower() for label in _LABEL.findall(document.text))
+        if any(count > 1 and _SINGLE.fullmatch(label) for label, count in labels.items()):
             yield from _conflicts(workspace, document)
 
 
 def _conflicts(workspace: Workspace, document: Document) -> Iterator[Finding]:
     matches = list(_FIELD.finditer(document.text))
     keys = [match[2].strip().lower() for match in matches]
-    if len(set(keys)) == len(keys):
-        return
     by_key: dict[str, list[Field]] = {}
     for key, match in zip(keys, matches, strict=True):
         at = match.start(2)

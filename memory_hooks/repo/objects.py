@@ -1,0 +1,73 @@
+"""Reading git's objects through `cat-file`, within a limit on their size."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, islice
+from typing import IO
+
+MAX_FILE_BYTES = 20 * 2**20
+_PIPE_BYTES = 4000  # requests written at once must fit the smallest pipe, or both ends would wait
+_MANY = 300
+
+Answer = bytes | int | None  # an object; only its size if it is past the limit; None if it is not here
+Pipes = tuple[IO[bytes], IO[bytes]]  # to a process, and from it
+
+
+class Objects:
+    def __init__(self, start: Callable[..., Pipes]) -> None:
+        """`start` starts `cat-file` with some options."""
+        self._start = start
+        self._reader: Pipes | None = None
+
+    def __call__(self, names: Iterable[str]) -> Iterator[Answer]:
+        waiting = [name.replace("\n", "\0").encode("utf-8", "surrogateescape") + b"\n" for name in names]
+        done = 0
+        if len(waiting) > _MANY:
+            for answer in self._all_at_once(waiting):
+                done += 1
+                yield answer
+        while done < len(waiting):
+            answers = self._first_few(waiting[done : done + 100])
+            done += len(answers)
+            yield from answers
+
+    def _first_few(self, requests: list[bytes]) -> list[Answer]:
+        """From a process that stays for more."""
+        ask, hear = self._reader = self._reader or self._start("--batch")
+        fitting = max(sum(size <= _PIPE_BYTES for size in accumulate(map(len, requests))), 1)
+        ask.write(b"".join(requests[:fitting]))
+        ask.flush()
+        answers = list(islice(_answers(hear), fitting))
+        if len(answers) < fitting:
+            self._reader = None
+            answers.append(None)
+        return answers
+
+    def _all_at_once(self, requests: list[bytes]) -> Iterator[Answer]:
+        """Faster for many, since git need not hand over each object as soon as it has it."""
+        ask, hear = self._start("--batch", "--buffer")
+
+        def write() -> None:
+            with contextlib.suppress(OSError, ValueError), ask:
+                ask.write(b"".join(requests))
+
+        threading.Thread(target=write, daemon=True).start()
+        return _answers(hear)
+
+
+def _answers(hear: IO[bytes]) -> Iterator[Answer]:
+    """They end early in a partial clone, where git stops at an object that it may not download."""
+    while header := hear.readline():
+        last = header.rsplit(None, 1)[-1]
+        if not last.isdigit():
+            yield None
+        elif (size := int(last)) <= MAX_FILE_BYTES:
+            data = hear.read(size)
+            if not hear.read(1):
+                return
+            yield data
+        else:
+            for left in range(size + 1, 0, -(2**20)):
+                hear.read(min(left, 2**20))
+            yield size
