@@ -59,12 +59,13 @@ def changes(place: Path, folder: str) -> dict[str, Callable[[Path], object]]:
     cited = sorted((name for name in code if counts[name]), key=counts.__getitem__)
     renamed, edited = Path(cited[len(cited) // 2]), notes[len(notes) // 2].relative_to(place)
 
-    def append(file: Path) -> None:
-        file.write_bytes(file.read_bytes() + b"\n# One more line\n")
+    def edit(file: Path) -> None:
+        """Near the top, where it moves every other line."""
+        file.write_bytes(file.read_bytes().replace(b"\n", b"\n\nOne more line.\n", 1))
 
     return {
-        "one memory edited": lambda root: append(root / edited),
-        "uncited code edited": lambda root: append(root / uncited),
+        "one memory edited": lambda root: edit(root / edited),
+        "uncited code edited": lambda root: edit(root / uncited),
         "a cited file renamed": lambda root: (root / renamed).rename(root / renamed.with_stem("renamed")),
     }
 

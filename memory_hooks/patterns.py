@@ -23,6 +23,20 @@ def regex(source: str, flags: int = 0) -> re.Pattern[str]:
     return cast("re.Pattern[str]", _Lazy(source, flags))
 
 
+class Wording:
+    """A test for words in any letter case. Lower-casing the text is faster than `re.IGNORECASE`."""
+
+    def __init__(self, source: str) -> None:
+        """`source` is in lower case."""
+        self._pattern = regex(source)
+
+    def search(self, text: str) -> bool:
+        return self._pattern.search(text.lower()) is not None
+
+    def match(self, text: str) -> bool:
+        return self._pattern.match(text.lower()) is not None
+
+
 def words(english: str, chinese: str = "") -> str:
     """The source of a pattern for whole English words, or Chinese ones, which have no edges."""
     return rf"(?:(?<![a-zA-Z])(?:{english})(?![a-zA-Z]){'|' + chinese if chinese else ''})"

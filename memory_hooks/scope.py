@@ -41,6 +41,8 @@ class Change:
         self.deltas = new.snapshot.since(old.snapshot.commit)
         self._arrived = {delta.new: delta for delta in self.deltas if delta.new}
         self._before: dict[str, Document] = {}
+        if any(delta.old and delta.old != delta.new for delta in self.deltas):
+            old.snapshot.list_ahead(long=True)  # a file has gone, so the base is likely to be needed
 
     @cached_property
     def touched(self) -> set[str]:
@@ -69,6 +71,11 @@ class Change:
     def versions(self, path: str) -> tuple[Document, Document]:
         """A touched memory file, before and after."""
         return self.before(self._arrived.get(path, Delta(None, path))), self.new.document(path)
+
+    def share_unchanged(self) -> None:
+        """Lets the base use the files that have been read and parsed, and are the same there."""
+        same = {path: document for path, document in self.new.loaded.items() if path not in self._arrived}
+        self.old.loaded = same | self.old.loaded
 
     def reached(self, reach: Reach) -> set[str]:
         """The memory files that a check must look at."""

@@ -54,13 +54,19 @@ BASE = {
     ".gitignore": "out/\n",
     "docs/guide.md": "# Guide\n## Setup\n",
     "memory/topic.md": "# Topic\n## Part\n120 stars\n[up](../MEMORY.md)\n",
-    "AGENTS.md": "120 stars\n",
+    "AGENTS.md": "120 stars\n\n`deep/b` `web/c.js` [c](docs/guide) `mem:note.v1` `docs/guide.md.old`\n",
+    "web/c.ts": source("c"),
+    ".serena/memories/note.v1.md": "A note.\n",
     "MEMORY.md": "`src/a.py:5` `src/a.py::run` `deep/b.py` `src/deep/` `b.py` `src/new/c.py`\n\n"
     "[g](docs/guide.md#setup) [t](memory/topic.md#part) [[topic]] [o](out/x) [x](gone.md)\n\n"
     "`npm run lint`\n\nReact 18.\n\n`LIMIT_X` is 3.\n",
 }
 EDITS = [
     {"src/a.py": None},
+    {"web/c.ts": None},
+    {"src/a.py": BASE["src/a.py"] + "LIMIT_Y = 5\n"},
+    {"docs/guide.md": None},
+    {".serena/memories/note.v1.md": None},
     {"src/a.py": "import os\nLIMIT_X = 4\n" + source("a")},
     {"src/deep/b.py": None, "src/b.py": source("b")},
     {"src/deep/b.py": None},

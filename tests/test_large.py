@@ -37,6 +37,7 @@ def test_a_staged_deletion_is_found_in_every_note_however_it_is_saved(large):
         f"memory/{codec}.md": "见 `src/gone.py`。\n".encode(codec) for codec in ("utf-8", "utf-16", "gbk")
     }
     repo.commit(saved | {"src/gone.py": "gone = 1\n"}).stage({"src/gone.py": None})
+    repo.write({"memory/utf-8.md": "Mended, and not staged.\n", "memory/gbk.md": None})
     assert repo.found("--staged") == [f"DEAD-PATH {path}:1" for path in sorted(saved)]
 
 

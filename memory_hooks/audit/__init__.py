@@ -2,12 +2,12 @@
 
 A check is a module with `check(workspace, scope)`, which yields findings and verdicts. It may also have
 `reach(change)`, which says what else a change can disturb; `check_change(change)`, for a fault that lies
-in the change itself; and `prepare(workspace)`, for reading that can be done while git is busy.
+in the change itself; and `prepare(workspace)`, for small steps of reading to take while git is busy.
 """
 
-import contextlib
 from collections.abc import Callable, Collection, Iterable, Sequence
 from importlib import import_module
+from itertools import chain
 from types import ModuleType
 
 from memory_hooks.audit.compare import numbered, subtract
@@ -58,8 +58,10 @@ class Audit:
         findings: list[Finding] = []
         verdicts: list[Verdict] = []
         errors, judged = [], set[str]()
-        if not changes and "citations" in modules and self._is_wide(new):
-            _read_ahead(new, modules.values())
+        if not changes and new.history.log and "citations" in modules and self._is_wide(new):
+            steps = (module.prepare(new) for module in modules.values() if hasattr(module, "prepare"))
+            new.history.log.read_ahead(meanwhile=chain.from_iterable(steps))
+            new.snapshot.compare_ahead()
         for name, module in modules.items():
             self._progress(name.rpartition(".")[2])
             try:
@@ -138,6 +140,7 @@ class Audit:
         }
         paths = sorted(path for path in wanted if path and path in change.old.memory.files)
         targets = {finding.target for finding in findings if finding.target}
+        change.share_unchanged()
         base = Scope(change.old, paths, change if change is scope.change else None, scope.reach, targets)
         return self._wanted(module.check(change.old, base))
 
@@ -165,13 +168,3 @@ class Audit:
             else verdict
             for verdict in verdicts
         ]
-
-
-def _read_ahead(workspace: Workspace, modules: Iterable[ModuleType]) -> None:
-    if workspace.history.log:
-        workspace.history.log.read_ahead()
-        workspace.snapshot.compare_ahead()
-        for module in modules:
-            if hasattr(module, "prepare"):
-                with contextlib.suppress(Exception):  # the check will meet the same fault, and report it
-                    module.prepare(workspace)

@@ -8,7 +8,7 @@ from memory_hooks.memory import metrics, records
 from memory_hooks.memory.document import Document
 from memory_hooks.memory.markdown import covering
 from memory_hooks.memory.statements import Statement, statements
-from memory_hooks.patterns import regex, vocabulary, words
+from memory_hooks.patterns import Wording, regex, vocabulary, words
 from memory_hooks.repo import manifests
 from memory_hooks.repo.constants import Constant, Value, constants, literal
 from memory_hooks.repo.manifests import PROJECT, Declared, declared, parse_version, plain_name
@@ -18,9 +18,8 @@ from memory_hooks.scope import Change, Reach, Scope
 from memory_hooks.workspace import Workspace
 
 # Talk about a version or a value, as against saying that it is the one in use.
-_IN_PASSING = regex(
-    "(?i)"
-    + words(
+_IN_PASSING = Wording(
+    words(
         r"since|before|after|until|prior|from|than|not|no|never|don't|avoid|unlike|instead|if|when|unless|vs\.?|versus|e\.g\.|example"
         r"|upgrad\w+|downgrad\w+|migrat\w+|bump\w*|introduced|added|removed|dropped|deprecated|fixed|broke|breaks?|bugs?|fails?|failed"
         r"|compat\w+|will|would|could|plan\w*|consider|try|set|setting|overrid\w+|rais\w+|lower\w*|increas\w+|chang\w+|newer|older|earlier|latest|upstream|locally|host|system|installed|global|stray|issue",

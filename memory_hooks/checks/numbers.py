@@ -88,10 +88,9 @@ class _Series:
         ]
 
 
-def prepare(workspace: Workspace) -> None:
+def prepare(workspace: Workspace) -> Iterator[object]:
     read = _reader(all_metrics(workspace.config.metrics))
-    for document in workspace.documents:
-        document.derive(read)
+    return (document.derive(read) for document in workspace.documents)
 
 
 def check(workspace: Workspace, scope: Scope) -> Iterator[Finding]:

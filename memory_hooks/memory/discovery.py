@@ -70,7 +70,7 @@ class Memory:
             link + path[len(real) :]
             for link, real in folders.items()
             for path in snapshot.files
-            if under(path, real)
+            if real in path and under(path, real)
         ]
         return [*snapshot.files, *again]
 

@@ -3,14 +3,7 @@
 In the text that these patterns see, `§` stands for any other path or code span.
 """
 
-import re
-
-from memory_hooks.patterns import regex, words
-
-
-def _say(source: str) -> re.Pattern[str]:
-    return regex(source, re.IGNORECASE)
-
+from memory_hooks.patterns import Wording, regex, words
 
 # Files
 RECORD_FILE = regex(
@@ -21,8 +14,8 @@ RECORD_FILE = regex(
 PLAN_FILE = regex(r"(?:^|[/_.-])(?:plans?|roadmap|proposal|ideas|template|examples?|research)[/_.-]")
 
 # Headings
-CURRENT = _say(words("current(?:ly)?|as of|updated|verified|reviewed|since", "当前|目前|现状|截至|更新于"))
-RECORD_TITLE = _say(
+CURRENT = Wording(words("current(?:ly)?|as of|updated|verified|reviewed|since", "当前|目前|现状|截至|更新于"))
+RECORD_TITLE = Wording(
     words(
         r"change ?log|(?<!git )(?<!chat )(?<!shell )history(?= *$| *[(:/&—-]| of | and )"
         r"|historical|release notes"
@@ -39,13 +32,13 @@ RECORD_TITLE = _say(
     )
     + r"|^\[?v\d+\.\d+|^\[?\d+\.\d+\.\d+\]?(?: *$| +[-–(])"
 )
-PLAN_TITLE = _say(
+PLAN_TITLE = Wording(
     words(
         "planned|proposed|proposal|roadmap|future|wish ?list|files to (?:create|add|delete|remove)",
         "计划|规划",
     )
 )
-EXAMPLE_TITLE = _say(
+EXAMPLE_TITLE = Wording(
     words("examples?|samples?|templates?|to-?dos?|next steps|plan|backlog|ideas", "示例|例子|待办|下一步")
 )
 
@@ -58,7 +51,7 @@ DONE_MARK = regex(
     _MARKER + r"(?:\[[xX]\]|`?(?=[a-f]*\d)[0-9a-f]{7,12}`?:? [-–—A-Za-z]|✅ *\**[A-Z][a-z]+ed\b)"
 )
 TO_DO = regex(_MARKER + r"(?:\[ \]|\**TODO\b)")
-RECORD_LEAD = _say(
+RECORD_LEAD = Wording(
     r"^(?:(?:the|these|following|files?|folders?|modules?|scripts?|paths?|we|were|was|have|been|also) )*"
     r"(?:removed|deleted|renamed|moved|dropped|retired|superseded|deprecated|completed|done|changelog|history"
     r"|old|former(?:ly)?|previous(?:ly)?|(?:created|modified|changed)(?=[:*])|(?:before|was|from|wrong|bad|incorrect)(?=[:*]))"
@@ -66,7 +59,7 @@ RECORD_LEAD = _say(
     r"|paths?|names?|locations?|components?|structure|layout))*"
     r"(?: ?\([^()]*\))?\**(?:[:：]\**)?$|^(?:已删除|已移除|已完成|旧|原)[^:：]{0,6}[:：]$"
 )
-EXAMPLE_LEAD = _say(
+EXAMPLE_LEAD = Wording(
     words(r"examples?|e\.g\.|such as|planned|new files?|to create", "例如|示例|比如") + r"[^.]{0,30}[:：]\**$"
 )
 
@@ -85,7 +78,7 @@ _QUALITY = (
 )
 _MORE = r"(?:§|[,、/+&]|and|or|和|与|及|以及| )"
 _UP_TO_NAME = rf"[:：]? ?(?:(?:{_QUALITY}|{_THING})[: ]+){{0,4}}[(（\"']?{_MORE}*$"
-GONE_BEFORE = _say(
+GONE_BEFORE = Wording(
     words(
         rf"(?<!be )(?:{_REMOVED})|deleting|removing|delete|remove|renaming"
         r"|rename|move|moving|replaces|replacing|replace|supersedes"
@@ -104,7 +97,7 @@ GONE_BEFORE = _say(
     )
     + _UP_TO_NAME
 )
-GONE_AFTER = _say(
+GONE_AFTER = Wording(
     rf"[)）\"']?{_MORE}*(?:(?:{_THING}) ?)?(?:\([^()]{{0,60}}\) ?)?(?:"
     # "is gone", ": DELETED", "(removed in March)", "— replaced by"
     r"(?:(?:,? ?(?:which|that) )?"
@@ -123,11 +116,11 @@ GONE_AFTER = _say(
     r"|[,，]? ?(?:已经?)?(?:不再(?:使用|存在)|不存在|删除了|删掉了|改名为|重命名为|迁移到|移动到|移到了)"
     r"|已?被.{1,20}(?:取代|替代))"
 )
-GONE_CELL = _say(
+GONE_CELL = Wording(
     r"\| ?(?:[❌🗑] ?)?(?:deleted|removed|gone|renamed|moved|superseded|retired|obsolete|已删除|已移除)"
     r"(?: ?\||$| (?:to|by|in) | ?\()"
 )
-OPTIONAL = _say(
+OPTIONAL = Wording(
     r"¤[^.|]{0,30}?(?:(?:if|when|where) (?:it |they |one )?"
     r"(?:exists?|present|available|any|needed|missing)|\(optional|\(planned"
     r"|not yet (?:created|written|exist)|to be (?:created|added|written)|如果?存在|若存在|如有)"
@@ -137,7 +130,7 @@ OPTIONAL = _say(
     r"(?:add|create|write|introduce|build|live in)(?: an?| the| new)* ?¤"
     r"|(?:计划|打算|将)(?:要|会)?(?:新增|添加|创建|新建) ?¤"
 )
-TENTATIVE_BEFORE = _say(
+TENTATIVE_BEFORE = Wording(
     words(
         r"e\.g\.?|for (?:example|instance)|such as|examples?|like"
         r"|say|imagine|suppose|would|could|might|todo|planned|upstream",
@@ -151,18 +144,18 @@ TENTATIVE_BEFORE = _say(
     )
     + _UP_TO_NAME
 )
-TENTATIVE_AFTER = _say(
+TENTATIVE_AFTER = Wording(
     r"[(（:—–-]+ ?(?:new|generated|created|todo|planned|future|example)(?![a-z])|(?:will|would) "
 )
-ANY_OF_THAT_NAME = _say(words("each|every|any|an?|per|their|its own") + r"(?: [\w'-]+)? $")
+ANY_OF_THAT_NAME = Wording(words("each|every|any|an?|per|their|its own") + r"(?: [\w'-]+)? $")
 
 # An account of something that happened. Its paths may be worth updating, but not worth stopping a commit.
 _ACCOUNT = (
     "evidence|incidents?|timeline|root cause|origin|discovered|feedback|test results|what happened|applied in"
     r"|real-world examples?|(?:iteration|attempt|round) \d+|session reference"
 )
-ACCOUNT_TITLE = _say(words(_ACCOUNT, "经过|事故|复盘|根因"))
-ACCOUNT_SENTENCE = _say(
+ACCOUNT_TITLE = Wording(words(_ACCOUNT, "经过|事故|复盘|根因"))
+ACCOUNT_SENTENCE = Wording(
     rf"(?:\w+ )?(?:{_ACCOUNT}|validation|source)[:：]"
     r"|(?:(?:we|i) )?(?:added|created|fixed|updated|validated|verified"
     r"|tested|accepted|ran|wrote|found|reviewed|shipped|implemented"

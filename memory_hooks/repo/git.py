@@ -137,6 +137,9 @@ class Git:
             spool = _spool() if long else None
             self._ahead[args] = self.start(*args, output=spool), spool
 
+    def is_running(self, *args: str) -> bool:
+        return args in self._ahead and self._ahead[args][0].poll() is None
+
     def commit(self, ref: str) -> str | None:
         """The id of the commit that `ref` names."""
         asked = ("--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
@@ -162,8 +165,8 @@ class Git:
         (answer,) = self.objects([name])
         return answer if isinstance(answer, bytes) else None
 
-    def _cat_file(self, *options: str) -> Pipes:
-        process = self.start("cat-file", *options)
+    def _cat_file(self) -> Pipes:
+        process = self.start("cat-file", "--batch")
         return cast("Pipes", (process.stdin, process.stdout))
 
     def disown(self) -> None:

@@ -14,6 +14,7 @@ from memory_hooks.repo.git import to_system
 from memory_hooks.repo.snapshot import Snapshot, ancestors
 from memory_hooks.repo.worktree import read_file
 
+_LETTERS = regex(r"(?<!\[)\[([A-Za-z]{1,9})\]")
 _WILD = regex(r"\[[^\]]*\]|[*?/!\\\s]")
 
 
@@ -31,13 +32,15 @@ class Ignored:
     def _match(self, path: str) -> bool:
         for folder in ancestors(path.rstrip("/")):
             rest = path[len(folder) :].lstrip("/")
-            # Compiling a pattern is slow, so only those whose fixed text is in the path are tried.
-            lines = tuple(line for fixed, line in self._rules(folder) if fixed in rest)
+            # Loading and compiling patterns is slow, so only those whose fixed text is in the path are tried.
+            lines = tuple(
+                line for fixed, line in self._rules(folder) if any(_has(rest, one) for one in fixed)
+            )
             if (answer := _compiled(lines)(rest)) is not None:
                 return answer
         return False
 
-    def _read_rules(self, folder: str) -> list[tuple[str, str]]:
+    def _read_rules(self, folder: str) -> list[tuple[list[list[str]], str]]:
         name = f"{folder}/.gitignore".lstrip("/")
         if name.startswith(self._prefix):
             text = self._snapshot.text(name.removeprefix(self._prefix))
@@ -48,7 +51,18 @@ class Ignored:
             except Unreadable:
                 text = ""
         lines = (line for line in text.split("\n") if line.strip() and not line.startswith("#"))
-        return [(max(_WILD.split(line), key=len), line) for line in lines]
+        return [(_fixed_text(line), line) for line in lines]
+
+
+def _fixed_text(line: str) -> list[list[str]]:
+    """Pieces that a matching path must hold: one list for each letter of a class such as `[cod]`."""
+    letters = None if "\\" in line else _LETTERS.search(line)
+    readings = [line.replace(letters[0], letter, 1) for letter in letters[1]] if letters else [line]
+    return [sorted(_WILD.split(reading), key=len, reverse=True) for reading in readings]
+
+
+def _has(path: str, pieces: list[str]) -> bool:
+    return pieces[0] in path and all(piece in path for piece in pieces)
 
 
 @cache

@@ -58,6 +58,7 @@ class Log:
         self._read: dict[str, list[Event]] = {}
         self._renames: dict[str, dict[str, str]] = {}
         self._whole = (*_LOG, *RENAMES, *tips, "--", *git.whole_root)
+        self._meanwhile: Iterable[object] = ()
         self._reads_all = self._has_renames = False
 
     @cached_property
@@ -75,8 +76,9 @@ class Log:
             self.failure = str(error)
             return b""
 
-    def read_ahead(self) -> None:
-        """Start reading the whole log beside the caller's own work."""
+    def read_ahead(self, meanwhile: Iterable[object]) -> None:
+        """Starts on the whole log. Whoever has to wait for it takes steps of `meanwhile` instead."""
+        self._meanwhile = meanwhile
         if not self._reads_all:
             self._reads_all = True
             self.git.run_ahead(*self._whole, long=True)
@@ -85,6 +87,9 @@ class Log:
     def _by_path(self) -> dict[str, list[tuple[Revision, Row]]]:
         """Under a file, all its changes. Under a folder, the deletions in it. Few are ever looked at."""
         self._reads_all = True
+        for _ in self._meanwhile:
+            if not self.git.is_running(*self._whole):
+                break
         try:
             output, self._has_renames = self.git.run(*self._whole), True
         except GitError:  # finding renames takes contents, which a partial clone lacks

@@ -1,32 +1,28 @@
 """Reading git's objects through `cat-file`, within a limit on their size."""
 
-import contextlib
-import threading
+import os
+import stat
 from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, islice
 from typing import IO
 
 MAX_FILE_BYTES = 20 * 2**20
 _PIPE_BYTES = 4000  # requests written at once must fit the smallest pipe, or both ends would wait
-_MANY = 300
+_PLAIN_READ = sum(getattr(os, f"O_{flag}", 0) for flag in ("RDONLY", "NOFOLLOW", "NONBLOCK", "BINARY"))
 
 Answer = bytes | int | None  # an object; only its size if it is past the limit; None if it is not here
 Pipes = tuple[IO[bytes], IO[bytes]]  # to a process, and from it
 
 
 class Objects:
-    def __init__(self, start: Callable[..., Pipes]) -> None:
-        """`start` starts `cat-file` with some options."""
+    def __init__(self, start: Callable[[], Pipes]) -> None:
+        """`start` starts `cat-file --batch`."""
         self._start = start
         self._reader: Pipes | None = None
 
     def __call__(self, names: Iterable[str]) -> Iterator[Answer]:
         waiting = [name.replace("\n", "\0").encode("utf-8", "surrogateescape") + b"\n" for name in names]
         done = 0
-        if len(waiting) > _MANY:
-            for answer in self._all_at_once(waiting):
-                done += 1
-                yield answer
         while done < len(waiting):
             answers = self._first_few(waiting[done : done + 100])
             done += len(answers)
@@ -34,7 +30,7 @@ class Objects:
 
     def _first_few(self, requests: list[bytes]) -> list[Answer]:
         """From a process that stays for more."""
-        ask, hear = self._reader = self._reader or self._start("--batch")
+        ask, hear = self._reader = self._reader or self._start()
         fitting = max(sum(size <= _PIPE_BYTES for size in accumulate(map(len, requests))), 1)
         ask.write(b"".join(requests[:fitting]))
         ask.flush()
@@ -43,17 +39,6 @@ class Objects:
             self._reader = None
             answers.append(None)
         return answers
-
-    def _all_at_once(self, requests: list[bytes]) -> Iterator[Answer]:
-        """Faster for many, since git need not hand over each object as soon as it has it."""
-        ask, hear = self._start("--batch", "--buffer")
-
-        def write() -> None:
-            with contextlib.suppress(OSError, ValueError), ask:
-                ask.write(b"".join(requests))
-
-        threading.Thread(target=write, daemon=True).start()
-        return _answers(hear)
 
 
 def _answers(hear: IO[bytes]) -> Iterator[Answer]:
@@ -71,3 +56,22 @@ def _answers(hear: IO[bytes]) -> Iterator[Answer]:
             for left in range(size + 1, 0, -(2**20)):
                 hear.read(min(left, 2**20))
             yield size
+
+
+def checked_out(wanted: Iterable[tuple[str, str]]) -> Iterator[bytes | None]:
+    """For a location and a blob id, the blob if the file there is exactly that. Twice as fast as git."""
+    from hashlib import sha1, sha256
+
+    for location, blob in wanted:
+        try:
+            file = os.open(location, _PLAIN_READ)
+            try:
+                facts = os.fstat(file)
+                fits = stat.S_ISREG(facts.st_mode) and facts.st_size <= MAX_FILE_BYTES
+                data = os.read(file, facts.st_size) if fits else b""
+            finally:
+                os.close(file)
+        except OSError:
+            data = b""
+        hashed = (sha1 if len(blob) == 40 else sha256)(b"blob %d\0" % len(data) + data, usedforsecurity=False)
+        yield data if hashed.hexdigest() == blob else None

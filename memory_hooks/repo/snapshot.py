@@ -10,11 +10,10 @@ from functools import cached_property
 from memory_hooks.encoding import lenient
 from memory_hooks.errors import CannotRun, Unreadable
 from memory_hooks.repo.diff import LINK, SUBMODULE, Delta, command, compare
-from memory_hooks.repo.git import Git, GitError, composed, to_text
-from memory_hooks.repo.objects import MAX_FILE_BYTES
+from memory_hooks.repo.git import Git, GitError, composed, to_system, to_text
+from memory_hooks.repo.objects import MAX_FILE_BYTES, checked_out
 
 NEVER_ENTERED = frozenset({".git", "node_modules", "vendor", ".venv", "venv", "site-packages", ".tox"})
-_STAGED = ("ls-files", "-z", "--stage")
 _FEW_FILES = 50  # read sooner than git could start
 TOO_LARGE = f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB"
 
@@ -47,6 +46,7 @@ class Snapshot(ABC):
     git: Git | None
     commit: str | None  # the newest commit that this state builds on
     sides: tuple[str, ...] = ()  # how git's diff and grep name this state
+    _lister: tuple[str, ...] = ()  # the git command that lists it
 
     def __init__(self) -> None:
         self._deltas: dict[str | None, list[Delta]] = {}
@@ -155,6 +155,11 @@ class Snapshot(ABC):
             )
         return self._deltas[base]
 
+    def list_ahead(self, long: bool = False) -> None:
+        """Lets git start on `files`."""
+        if self.git and self._lister and "files" not in vars(self):
+            self.git.run_ahead(*self._lister, "--", *self.git.whole_root, long=long)
+
     def compare_ahead(self) -> None:
         """Lets git start on `since(self.commit)`."""
         if self.git and self.commit and self.commit not in self._deltas:
@@ -197,7 +202,11 @@ def listing(git: Git, *command: str) -> dict[str, str]:
     """Each path that `ls-files` or `ls-tree` prints under the root, with what stands before it."""
     text = composed(to_text(git.run(*command, "--", *git.whole_root)))
     cut = len(composed(git.prefix))
-    return {path[cut:]: entry for entry, _, path in (row.partition("\t") for row in text.split("\0")) if path}
+    fields = text.replace("\t", "\0").split("\0")
+    if len(fields) != 2 * text.count("\0") + 1:  # a name holds a tab
+        fields = [field for row in text.split("\0") for field in row.split("\t", 1)]
+    paths = [path[cut:] for path in fields[1::2]] if cut else fields[1::2]
+    return dict(zip(paths, fields[::2], strict=False))
 
 
 def stored(git: Git, blobs: Sequence[str]) -> Iterator[bytes | Unreadable]:
@@ -213,21 +222,28 @@ class Index(Snapshot):
 
     git: Git
     sides = ("--cached",)
+    _lister = ("ls-files", "-z", "--stage")
 
     def __init__(self, git: Git) -> None:
         super().__init__()
         self.git, self.commit = git, git.head
-        git.run_ahead(*_STAGED, "--", *git.whole_root)
+        self.list_ahead()
         self.compare_ahead()
 
     def _list(self) -> dict[str, str]:
-        files = listing(self.git, *_STAGED)
+        files = listing(self.git, *self._lister)
         if unmerged := [path for path, entry in files.items() if entry[-1] != "0"]:
             raise CannotRun(f"{unmerged[0]} has an unresolved conflict, so there is no staged state to judge")
         return files
 
     def read_all(self, paths: Sequence[str]) -> Iterator[bytes | Unreadable]:
-        return stored(self.git, [self.files[path][7:-2] for path in paths])
+        blobs = [self.files[path][7:-2] for path in paths]
+        if len(paths) <= 3 * _FEW_FILES:
+            return stored(self.git, blobs)
+        root = f"{self.git.top}/{to_system(self.git.prefix)}"
+        at_hand = list(checked_out(zip((root + to_system(path) for path in paths), blobs, strict=True)))
+        rest = stored(self.git, [blob for blob, data in zip(blobs, at_hand, strict=True) if data is None])
+        return (next(rest) if data is None else data for data in at_hand)
 
 
 class Commit(Snapshot):
@@ -239,9 +255,10 @@ class Commit(Snapshot):
         super().__init__()
         self.git, self.commit, self.sides = git, commit, (commit or "",)
         self._deltas[commit] = []
+        self._lister = ("ls-tree", "-r", "-z", commit) if commit else ()
 
     def _list(self) -> dict[str, str]:
-        return listing(self.git, "ls-tree", "-r", "-z", self.commit) if self.commit else {}
+        return listing(self.git, *self._lister) if self.commit else {}
 
     def read_all(self, paths: Sequence[str]) -> Iterator[bytes | Unreadable]:
         return stored(self.git, [self.files[path].rpartition(" ")[2] for path in paths])

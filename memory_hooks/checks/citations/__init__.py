@@ -31,6 +31,10 @@ _JUDGES: dict[str, Callable[[Case], Verdict | None]] = {
 }
 
 
+def prepare(workspace: Workspace) -> Iterator[object]:
+    return (document.derive(references) for document in workspace.documents)
+
+
 def check(workspace: Workspace, scope: Scope) -> Iterator[Verdict]:
     def verdicts(document: Document) -> list[Verdict]:
         cases = (Case(workspace, document, picked) for picked in scope.pick(document, references, _identity))

@@ -32,7 +32,8 @@ def _spellings(name: str) -> set[str]:
 class _Disturbed:
     def __init__(self, change: Change) -> None:
         self.change = change
-        self.gone: dict[str, list[str]] = {}  # files, by stem
+        self.gone: dict[str, list[str]] = {}  # files, by each name that can mean them
+        self.stems: set[str] = set()  # their names without the extension
         self.folders: set[str] = set()  # names of those that came or went
         self.edited: set[str] = set()  # names of files whose lines, definitions or headings may be gone
         self.names: set[str] = set()  # scripts, and the titles of notes
@@ -50,12 +51,16 @@ class _Disturbed:
                 basename(folder) for path in added for folder in ancestors(path) if folder not in kept
             }
         self.words |= {
-            spelling for name in (*self.gone, *self.folders, *self.names) for spelling in _spellings(name)
+            spelling for name in (*self.stems, *self.folders, *self.names) for spelling in _spellings(name)
         }
 
     def _departure(self, delta: Delta) -> None:
         path = delta.old or ""
-        self.gone.setdefault(_stem(basename(path)), []).append(path)
+        name = basename(path)
+        bare = name.rpartition(".")[0] or name
+        self.stems.add(bare)
+        for meaning in {name, bare, f"{bare}.js"}:  # a module may be named as it is imported
+            self.gone.setdefault(meaning, []).append(path)
         self.folders |= {
             basename(folder) for folder in ancestors(path) if folder not in self.change.new.snapshot.folders
         }
@@ -70,7 +75,9 @@ class _Disturbed:
             if not old.derive(anchors).keys() <= new.derive(anchors).keys():
                 ends.append("#")
         elif path.endswith(SOURCE_SUFFIXES):
-            ends.append("`")
+            was = self.change.before(delta).text
+            only_grew = was.endswith("\n") and self.change.new.snapshot.text(path).startswith(was)
+            ends = [] if only_grew else [*ends, "`"]
         if ends:
             self.edited.add(basename(path))
             self.words |= {spelling + end for spelling in _spellings(basename(path)) for end in ends}
@@ -99,10 +106,10 @@ class _Disturbed:
         if not self.folders.isdisjoint({*parts, *map(_stem, parts), *reference.parent.split("/")}):
             return True
         folder = "".join(f"/{part}" for part in parts[:-1])
-        linked = self.change.new.snapshot.links
+        linked = not {*map(basename, self.change.new.snapshot.links)}.isdisjoint(parts[:-1])
         return any(
             linked or ("/" + path).rpartition("/")[0].endswith(folder)
-            for path in self.gone.get(_stem(parts[-1]), ())
+            for path in self.gone.get(parts[-1], ())
         )
 
 
