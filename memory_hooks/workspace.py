@@ -1,6 +1,5 @@
 """What a check is given: one snapshot, its memory and its history."""
 
-import os
 import time
 import unicodedata
 from collections import Counter
@@ -57,13 +56,12 @@ class Workspace:
         """The memory files that hold one of the words, in any letter case or Unicode form."""
         wanted = {unicodedata.normalize(form, word).lower() for word in words for form in ("NFC", "NFD")}
         plain = [word.encode() for word in wanted if word.isascii()]
-        shared = os.path.commonprefix(plain) or b""
 
         def mentions(path: str) -> bool:
             data = self._undecoded.get(path)
             # Without a NUL it is no UTF-16, so ASCII words can be found without decoding it.
             if isinstance(data, bytes) and b"\0" not in data and len(plain) == len(wanted):
-                return shared in (data := data.lower()) and any(map(data.__contains__, plain))
+                return any(map(data.lower().__contains__, plain))
             return any(map(self.document(path).text.lower().__contains__, wanted))
 
         self._read(list(self.memory.files))
