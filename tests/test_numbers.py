@@ -110,3 +110,9 @@ def test_talk_about_a_value_is_no_claim(repo, text):
     assert (
         repo.commit({"package.json": package, "a.py": "MAX_RETRIES = 3\n", "AGENTS.md": text}).found() == []
     )
+
+
+def test_a_constant_is_not_judged_by_its_namesake_in_another_file(repo):
+    note = "`a.py` has `MAX_RETRIES = 3`.\n\nSee also `b.py`.\n"
+    repo.commit({"a.py": "MAX_RETRIES = 3\n", "b.py": "MAX_RETRIES = 9\n", "AGENTS.md": note})
+    assert repo.commit({"a.py": "pass\n"}).found() == []

@@ -22,6 +22,8 @@ def after_deletion(repo, text, name="CLAUDE.md"):
         "```\nsrc/\n└── billing/\n    ├── tax.py\n    └── vat.py\n```",
         "Rates are in `billing/tax.py`.",
         "Rates are in `tax.py`.",
+        "Per `tax.py`, rates are net.",
+        "Rates are in any of `tax.py` and `vat.py`.",
         "Rates are in `./src/billing/tax.py:3`.",
         "Rates are in `src\\billing\\tax.py`.",
         "See `src/billing/{tax,vat}.py`.",
@@ -48,6 +50,7 @@ RECORDS = [
     "- [x] Tune `src/billing/tax.py`",
     "Removed:\n\n- `src/billing/tax.py`",
     "Read `src/billing/tax.py` if it exists.",
+    "The rounding was originally `round_up` in `src/billing/tax.py`.",
 ]
 
 
@@ -63,9 +66,23 @@ def test_a_whole_file_can_be_a_record(repo, name):
     assert after_deletion(repo, "Rates are in `src/billing/tax.py`.", name).found() == []
 
 
-def test_an_account_of_an_incident_does_not_block(repo):
-    after_deletion(repo, "## Root cause\n\nThe loop in `src/billing/tax.py` never ended.")
+@pytest.mark.parametrize(
+    "account",
+    ["## Root cause\n\nThe loop in `src/billing/tax.py` never ended.", "Measured in `src/billing/tax.py`."],
+)
+def test_an_account_of_an_incident_does_not_block(repo, account):
+    after_deletion(repo, account)
     assert [finding["severity"] for finding in repo.findings()] == ["low"]
+
+
+@pytest.mark.parametrize("kind", ["each region's", "a", "its own", "the per-region"])
+def test_a_kind_of_file_is_no_one_file(repo, kind):
+    assert after_deletion(repo, f"Rates go in {kind} `tax.py`.").found() == []
+
+
+def test_a_name_that_was_only_ever_called_is_no_definition(repo):
+    repo.commit({"a.ts": "export default wrap(config)\n", "CLAUDE.md": "See `wrap` in `a.ts`.\n"})
+    assert repo.commit({"a.ts": "export default trace(wrap(config))\n"}).found() == []
 
 
 def test_look_alikes(repo):

@@ -129,6 +129,11 @@ def _judge_constant(
     if any(agrees(constant.value) for constant in definitions):
         return
     # A note about other source files may mean a constant of the same name that one of them had.
+    line = document.line_at(statement.start)[:2000]
+    if _SOURCE_FILE.search(line):
+        definitions = [constant for constant in definitions if basename(constant.path) in line]
+        if not definitions:
+            return
     named = (c for c in definitions if basename(c.path) in document.text or once_agreed(c))
     if source := next(named, None if _SOURCE_FILE.search(document.text) else definitions[0]):
         shown = f"{source.value:.15g}" if isinstance(source.value, float) else source.value

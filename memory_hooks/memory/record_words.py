@@ -85,7 +85,7 @@ GONE_BEFORE = Wording(
         r"|(?:removal|deletion|rename|replacement|successor) (?:of|for|to)|got rid of|git (?:rm|mv)"
         r"|former(?:ly)?(?: at| in| called| named)?"
         r"|previous(?:ly)?(?: at| in| called| named)?|prior|old|ex-|obsolete|defunct"
-        r"|originally(?: at| in)?|(?:was|were)(?: at| in| under| called| named)?"
+        r"|originally(?: at| in)?|(?:originally|formerly|previously) § in|(?:was|were)(?: at| in| under| called| named)?"
         r"|used to (?:be|live|sit)(?: at| in| under)?"
         r"|lived (?:at|in|under)|no (?:longer|more)"
         r"(?: use[sd]?| ha(?:s|ve)| exists?| in| at| under| need)?|no|instead of|rather than"
@@ -147,7 +147,9 @@ TENTATIVE_BEFORE = Wording(
 TENTATIVE_AFTER = Wording(
     r"[(（:—–-]+ ?(?:new|generated|created|todo|planned|future|example)(?![a-z])|(?:will|would) "
 )
-ANY_OF_THAT_NAME = Wording(words("each|every|any|an?|per|their|its own") + r"(?: [\w'-]+)? $")
+ANY_OF_THAT_NAME = Wording(
+    words(r"each|every|any|an?|per(?=[ -]\w)|their|its own") + r"(?:[ -](?!(?:of|in|to|from) )[\w'-]+)? $"
+)
 
 # An account of something that happened. Its paths may be worth updating, but not worth stopping a commit.
 _ACCOUNT = (
@@ -160,6 +162,7 @@ ACCOUNT_SENTENCE = Wording(
     r"|(?:(?:we|i) )?(?:added|created|fixed|updated|validated|verified"
     r"|tested|accepted|ran|wrote|found|reviewed|shipped|implemented"
     r"|refactored|edited|changed) (?!in |by |at |with |from |under |via |§ is )"
+    r"|(?:measured|observed|reproduced) (?:in|on|with) "
     r"|(?:in )?(?:pr|issue|session|commit) #?\d+\W"
 )
 ACCOUNT_DATE = regex(r"(?im)^[-* ]{0,4}(?:date|session|日期)\**[:：][^\n]{0,30}20\d\d")

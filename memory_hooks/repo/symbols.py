@@ -50,7 +50,7 @@ _LANGUAGES = (
     Language(".js .jsx .mjs .cjs .ts .tsx .mts .cts", "|".join((_SLASHES, _REGEX, _TICKS, _DOUBLE, r"(?<!\w)" + _SINGLE)),
              (_after("function|class|interface|type|enum|namespace|module|const|let|var|get|set"), _WITH_BODY, _MEMBERS,
               rf"{_ID}[?!]?[ \t]*+(?::|=(?![=>]))", r"\b(?:const|let|var|export(?: type)?)\s*+[{\[]([^{}\[\]]{0,4000}+)",
-              rf"\bexport\s++(?:default|\*\s++as)\s++{_ID}")),
+              rf"\bexport\s++(?:default|\*\s++as)\s++{_ID}(?![(.])")),
     Language(".go", "|".join((_SLASHES, r"`[^`]*+`", _DOUBLE, _CHAR)),
              (_after("func|type|var|const|package"), rf"\bfunc\s*+\([^()]{{0,200}}+\)\s*+{_ID}", r"^(?:var|const)[ \t]++([\w, ]++)",
               r"^\t((?:\w++, )*+\w++)(?:[ \t]++[\w*\[=<:(]|[ \t]*+$|\[\w++ )",
