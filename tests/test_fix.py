@@ -115,3 +115,22 @@ def test_only_the_edits_differ_and_a_second_fix_changes_nothing(tmp_path):
             assert (repo.path / "MEMORY.md").read_bytes() == text.replace("¤", "lib/a.py").encode(codec)
 
     check()
+
+
+@pytest.mark.parametrize("staged", [False, True])
+def test_identical_files_that_move_together_keep_their_own_folders(repo, staged):
+    repo.commit(
+        {"api/old/x.py": source("x"), "web/x.py": source("x"), "CLAUDE.md": "`api/old/x.py` `web/x.py`\n"}
+    )
+    move = {"web/y.py": Moved("web/x.py"), "z/api/old/y.py": Moved("api/old/x.py")}
+    repo.stage(move) if staged else repo.commit(move)
+    repo.run("--fix")
+    assert repo.read("CLAUDE.md") == "`z/api/old/y.py` `web/y.py`\n"
+
+
+def test_a_link_written_later_for_the_old_folder_is_fixed_only_if_it_names_a_folder(repo):
+    note = source("note")
+    repo.commit({"memory/a.md": note, "memory/b.md": "B.\n", "memory/y/c.md": "C.\n"})
+    repo.commit({"memory/x/a.md": Moved("memory/a.md")}, {"memory/x/a.md": note + "[b](b.md) [c](y/c.md)\n"})
+    repo.run("--fix")
+    assert repo.read("memory/x/a.md") == note + "[b](b.md) [c](../y/c.md)\n"

@@ -1,13 +1,15 @@
 """git's raw diff format: which files differ between two states."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from memory_hooks.repo.git import RAW, Git, GitError, composed, to_text
 
 LINK, SUBMODULE = "120000", "160000"
 RENAMES = ("-M", "--no-rename-empty")  # two empty files are alike, and prove nothing
+_MOST_ALIKE = 100
 
 
 class Delta(NamedTuple):
@@ -50,6 +52,24 @@ def delta_of(description: str, old: str | None, new: str | None) -> Delta:
     sides = len(facts) // 2
     special = facts[0] in (LINK, SUBMODULE) or facts[sides - 1] in (LINK, SUBMODULE)
     return Delta(old, new, facts[sides], facts[-2], special)
+
+
+def moves(deltas: Iterable[Delta]) -> dict[str, str]:
+    """Old path to new path. git may cross identical files, so each gets the nearest of their places."""
+    alike: dict[str, dict[str, str]] = {}
+    for delta in deltas:
+        if delta.old and delta.new and delta.old != delta.new:
+            alike.setdefault(delta.old_blob or delta.old, {})[delta.old] = delta.new
+    found = {}
+    for pairs in alike.values():
+        for old, new in pairs.items():
+            rivals = pairs.values() if 1 < len(pairs) <= _MOST_ALIKE else ()
+            found[old] = max(new, *rivals, key=partial(_parts_in_common, old)) if rivals else new
+    return found
+
+
+def _parts_in_common(one: str, other: str) -> int:
+    return len(set(one.lower().split("/")) & set(other.lower().split("/")))
 
 
 def command(git: Git, sides: Sequence[str], renames: Sequence[str] = RENAMES) -> tuple[str, ...]:

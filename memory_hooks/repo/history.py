@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from memory_hooks.encoding import lenient
-from memory_hooks.repo.diff import Delta
+from memory_hooks.repo.diff import Delta, moves
 from memory_hooks.repo.log import Event, Log, Revision
 from memory_hooks.repo.snapshot import Snapshot, ancestors, basename
 
@@ -97,8 +97,7 @@ class History:
 
     @cached_property
     def _pending_renames(self) -> dict[str, str]:
-        deltas = self._snapshot.since(self._anchor)
-        return {d.old: d.new for d in deltas if d.old and d.new and d.old != d.new}
+        return moves(self._snapshot.since(self._anchor))
 
     @cached_property
     def _pending_names(self) -> dict[str, list[str]]:
@@ -137,8 +136,8 @@ class History:
         # A folder has moved if most of its files kept their place under one new folder.
         events = self._pending[path] if not revision.id else self._events(path)
         left = [event.delta.old or "" for event in events if event.revision == revision]
-        moves = ((renames.get(old, ""), old[len(path) :]) for old in left)
-        homes = Counter(new.removesuffix(rest) for new, rest in moves if new.endswith(rest))
+        moved = ((renames.get(old, ""), old[len(path) :]) for old in left)
+        homes = Counter(new.removesuffix(rest) for new, rest in moved if new.endswith(rest))
         return Fate(
             revision, next((home for home, n in homes.most_common(1) if n * 2 > len(left)), None), left[0]
         )

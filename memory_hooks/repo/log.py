@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from memory_hooks.repo.diff import RENAMES, Delta, Row, compare, delta_of, rows
+from memory_hooks.repo.diff import RENAMES, Delta, Row, compare, delta_of, moves, rows
 from memory_hooks.repo.git import RAW, Git, GitError
 from memory_hooks.repo.snapshot import ancestors, basename
 
@@ -57,6 +57,7 @@ class Log:
         self.failure = ""  # why some history could not be read
         self._read: dict[str, list[Event]] = {}
         self._renames: dict[str, dict[str, str]] = {}
+        self._moved: dict[str, list[Row]] = {}
         self._whole = (*_LOG, *RENAMES, *tips, "--", *git.whole_root)
         self._meanwhile: Iterable[object] = ()
         self._reads_all = self._has_renames = False
@@ -102,7 +103,7 @@ class Log:
                 for path in (old, *ancestors(old)):
                     index[path].append(gone)
                 if new:
-                    self._renames.setdefault(revision.id, {})[old] = new
+                    self._moved.setdefault(revision.id, []).append((description, old, new))
                     index[new].append((revision, (description, None, new)))
             else:
                 index[new or ""].append(change)
@@ -140,12 +141,12 @@ class Log:
 
     def renames(self, commit: str) -> dict[str, str]:
         """Old path to new path."""
-        if self._reads_all and self._by_path and self._has_renames:
-            return self._renames.get(commit, {})
         if commit not in self._renames:
             deltas: list[Delta] = []
-            if not self._reads_all or commit in self._deleting:
+            if self._reads_all and self._by_path and self._has_renames:
+                deltas = [delta_of(*row) for row in self._moved.get(commit, ())]
+            elif not self._reads_all or commit in self._deleting:
                 with contextlib.suppress(GitError):  # the first commit has no parent
                     deltas = compare(self.git, f"{commit}^", commit)
-            self._renames[commit] = {d.old: d.new for d in deltas if d.old and d.new and d.old != d.new}
+            self._renames[commit] = moves(deltas)
         return self._renames[commit]

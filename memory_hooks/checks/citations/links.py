@@ -110,9 +110,13 @@ def _after_own_move(case: Case, target: str, tail: str) -> Verdict | None:
     for event in history.versions(document.path):
         former = event.delta.old
         if former and posixpath.dirname(former) != posixpath.dirname(event.delta.new or ""):
-            if case.reference.text not in history.before(event):
-                return None
             meant = join(posixpath.dirname(former), target)
+            told = "leads nowhere since this file moved"
+            if case.reference.text not in history.before(event):
+                # Written since. Only a whole path that works from the old folder is beyond coincidence.
+                if not (meant and "/" in former and "/" in target.lstrip("./") and case.snapshot.find(meant)):
+                    return None
+                told = "works only from the folder that this file has left"
             fate = None if meant is None or case.snapshot.find(meant) is not None else history.fate(meant)
             now = fate.now if fate else meant and case.snapshot.find(meant)
             if meant and fate and not now:
@@ -122,7 +126,7 @@ def _after_own_move(case: Case, target: str, tail: str) -> Verdict | None:
                 return case.fails(
                     BROKEN,
                     _DEAD,
-                    f"`{case.reference.text}` leads nowhere since this file moved; its target is at `{now}`",
+                    f"`{case.reference.text}` {told}; its target is at `{now}`",
                     now,
                     f"File not found: {join(document.folder, target) or target}",
                     proof=f"this file moved {describe(event.revision)}",
