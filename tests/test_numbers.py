@@ -116,3 +116,12 @@ def test_a_constant_is_not_judged_by_its_namesake_in_another_file(repo):
     note = "`a.py` has `MAX_RETRIES = 3`.\n\nSee also `b.py`.\n"
     repo.commit({"a.py": "MAX_RETRIES = 3\n", "b.py": "MAX_RETRIES = 9\n", "AGENTS.md": note})
     assert repo.commit({"a.py": "pass\n"}).found() == []
+
+
+def test_each_entry_of_a_list_counts_its_own_tests(repo):
+    first = "- **Search**: ranks by relevance. 23 tests.\n"
+    repo.commit({"CLAUDE.md": first}, {"CLAUDE.md": first + "- Export: writes CSV. 35 tests.\n"})
+    assert repo.found() == []
+    assert repo.commit({"AGENTS.md": "- **Search**: now fuzzy. 30 tests.\n"}).found() == [
+        "STALE-NUMBER CLAUDE.md:1"
+    ]

@@ -56,6 +56,7 @@ _FROM = regex(
     r"(?:from|从) ?[\d,.]+\S*(?: [a-z]+){0,2} ?(?:to|(?:增长|涨|升|降)?[到至]) ?$"
     r"|[\d,.]+\S*(?: [a-z]+)? ?(?:->|→) ?$"
 )
+_ENTRY = regex(r"[ \t]{0,40}(?:[-*+]|\d{1,3}\.) (?=\*\*|[\w-]{1,30}: )\**([^*:]{1,60})")
 _CLAUSE = regex(r"[,，、;]\s*|\band\b|\s[+/]\s")
 _NARROWED = regex(r" ?\(?(?:pass\w* )?(?:for|in|of|on|covering|cover) (?:the )?(\S+)")
 _WORD = regex(r"[A-Za-z][A-Za-z0-9_+#]*(?:[/.-][A-Za-z0-9_+#]+)*|[^\x00-\x7f\W]+")
@@ -183,7 +184,7 @@ def _read(document: Document, metric: Metric, start: int, end: int) -> Iterator[
     clause = _CLAUSE.split(before)[-1] if metric.shape != COUNT or not metric.grows else before
     subject = _words(f"{_name_before(clause, metric)} {kind} {narrowed[1] if narrowed else ''}")
     if metric.name in ("tests", "coverage", "test files"):
-        subject -= say.OWN_PRODUCT
+        subject = (subject | _entry_name(document, low, before)) - say.OWN_PRODUCT
     explicit = bool(say.WHOLE_SUITE.search(f"{before} {kind} {after[:12]}"))
     value = match["n"]
     version = tuple(map(int, value.split("."))) if metric.shape == VERSION else ()
@@ -214,6 +215,13 @@ def _sentence(document: Document, start: int, end: int) -> tuple[str, str]:
     before = text[max(start - _REACH, 0) : start].rpartition("\n")[2].replace("*", "")
     after = text[end : end + _REACH].partition("\n")[0].replace("*", "")
     return records.STOP.split(before)[-1], records.STOP.split(after + " ")[0]
+
+
+def _entry_name(document: Document, at: int, before: str) -> frozenset[str]:
+    """In "- **Search**: shipped. 35 tests.", the count is that of the entry and not of the project."""
+    entry = _ENTRY.match(document.line_at(at))
+    is_apart = entry and entry[1] not in before and not say.WHOLE_SUITE.search(before)
+    return _words(entry[1]) - say.GENERAL_NOTE if entry and is_apart else frozenset()
 
 
 def _name_before(clause: str, metric: Metric) -> str:

@@ -48,7 +48,8 @@ DATED_ENTRY = regex(
     _MARKER + r"[*_\[(]*(?:On )?(?:20\d\d[-/.年]\d\d?[-/.月]\d\d?|[A-Z][a-z]{2,8}\.? \d\d?, 20\d\d)"
 )
 DONE_MARK = regex(
-    _MARKER + r"(?:\[[xX]\]|`?(?=[a-f]*\d)[0-9a-f]{7,12}`?:? [-–—A-Za-z]|✅ *\**[A-Z][a-z]+ed\b)"
+    _MARKER + r"(?:\[[xX]\]|`?(?=[a-f]*\d)[0-9a-f]{7,12}`?:? [-–—A-Za-z]|✅ *\**[A-Z][a-z]+ed\b"
+    r"|\**[\[【](?:[Dd]one|DONE|已?完成|完了)[]】]|\*\*[^*]{1,60}\*\* \((?:completed?|done|merged|shipped)\b)"
 )
 TO_DO = regex(_MARKER + r"(?:\[ \]|\**TODO\b)")
 RECORD_LEAD = Wording(
@@ -73,7 +74,7 @@ _THING = (
     "|functions?|methods?|commands?|targets?|workflows?|hooks?|skills?|helpers?|shims?|wrappers?|tree|layout|memory"
 )
 _QUALITY = (
-    "the|an?|both|all|our|its|old|legacy|unused|dead|stale|obsolete|orphaned|duplicate"
+    "the|an?|both|all|our|its|old|legacy|unused|dead|stale|obsolete|orphaned|duplicate|v\\d"
     "|redundant|entire|whole|empty|original|deprecated|separate|standalone|root|top-level"
 )
 _MORE = r"(?:§|[,、/+&]|and|or|和|与|及|以及| )"
@@ -115,7 +116,7 @@ GONE_AFTER = Wording(
     r"|[,，:：(（]? ?(?:文件|目录|脚本|模块)?(?:都|均)?(?:已经?|被|已被)"
     r"(?:删除|删掉|移除|废弃|弃用|重命名|改名|更名|迁移|移动|移至|移到|合并|归档|取代|替代)"
     r"|[,，]? ?(?:已经?)?(?:不再(?:使用|存在)|不存在|删除了|删掉了|改名为|重命名为|迁移到|移动到|移到了)"
-    r"|已?被.{1,20}(?:取代|替代))"
+    r"|已?被.{1,20}(?:取代|替代)| ?[をは] ?(?:削除|廃止))"
 )
 GONE_CELL = Wording(
     r"\| ?(?:[❌🗑] ?)?(?:deleted|removed|gone|renamed|moved|superseded|retired|obsolete|已删除|已移除)"
