@@ -1,6 +1,7 @@
 """Patterns that cost nothing until they are used. A clean commit uses few of them."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import cast
 
@@ -65,7 +66,8 @@ def gitignore(lines: Iterable[str]) -> Callable[[str], bool | None]:
     from pathspec import GitIgnoreSpec
 
     try:
-        spec = GitIgnoreSpec.from_lines(lines, backend="simple")
+        with warnings.catch_warnings(action="ignore"):  # about `[[` in the patterns that it makes
+            spec = GitIgnoreSpec.from_lines(lines, backend="simple")
     except re.error as error:
         raise ValueError(error.msg) from error
     return lambda path: spec.check_file(path).include

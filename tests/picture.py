@@ -30,7 +30,7 @@ def draw(lines):
         )
         rows.append(f'<text x="16" y="{28 + 20 * number}" xml:space="preserve">{spans}</text>\n')
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="800" height="{20 * len(lines) + 26}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="840" height="{20 * len(lines) + 26}" '
         'font-family="ui-monospace, Menlo, Consolas, monospace" font-size="14">\n'
         f'<rect width="100%" height="100%" rx="8" fill="#0d1117"/>\n{"".join(rows)}</svg>\n'
     )

@@ -3,7 +3,7 @@
 import contextlib
 import json
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from memory_hooks.encoding import decode
@@ -133,6 +133,7 @@ def test_a_whole_run_always_finishes(tmp_path):
     repo = Repo(tmp_path).commit(files, {"lib/a.py": Moved("src/a.py")})
 
     @given(texts(PATHS, CITES, NUMBERS, SECRETS), st.sampled_from(["--diff", "--since=HEAD~1", "--markdown"]))
+    @example("src/localhost:00", "--diff")
     def check(text, mode):
         assert "error" not in repo.write({"MEMORY.md": text}).run(mode).err
 

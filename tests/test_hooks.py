@@ -1,6 +1,7 @@
 """The hooks, installed by the real pre-commit and prek from a clone of this project."""
 
 import os
+import re
 import shutil
 import sys
 import sysconfig
@@ -173,3 +174,10 @@ def test_the_documented_configuration_stops_a_rename(user, page):
     renamed = user.configured(*entry["hooks"]).stage({"src/c.py": Moved("src/a.py")}).try_commit()
     assert stopped_for(renamed)
     assert "src/c.py" in renamed.text + user.read("CLAUDE.md")
+
+
+def test_the_advice_works_for_someone_who_has_only_the_hook(user):
+    stopped = user.configured().stage({"src/c.py": Moved("src/a.py")}).try_commit()
+    program = re.search(r"own copy is (.+?)\), or", stopped.text)[1]
+    assert "Fixed CLAUDE.md" in execute(program, "--fix", "--staged", cwd=user.path).out
+    assert user.stage({}).try_commit().code == 0

@@ -16,6 +16,8 @@ def with_newer_log(repo, old, new):
         ("**Stars**: 120", "The repo has 150 stars."),
         ("We have 300 users.", "用户数：1.2万"),
         ("下载量 4600", "下载量达到 5200"),
+        ("下载量 3200。", "下载量涨到 3500。"),
+        ("Grafana: http://localhost:3000", "Grafana: http://localhost:3001"),
         ("All 202 tests pass.", "Suite: 218 passed"),
         ("Suite: 220 tests", "Suite: 176 tests"),
         ("Coverage is 81%.", "Coverage: 86.5%"),
@@ -99,6 +101,8 @@ def test_a_bump_is_stopped_at_the_memory_that_quotes_it(repo, claim, name, text,
     [
         "We migrated from React 18.",
         "React 18 does not have this hook.",
+        "In React 18, a ref needs a wrapper.",
+        "## React 18 APIs",
         "Next 3 steps are below.",
         "Set `MAX_RETRIES` = 9 to debug.",
         "```\nMAX_RETRIES = 9\n```",
@@ -125,3 +129,17 @@ def test_each_entry_of_a_list_counts_its_own_tests(repo):
     assert repo.commit({"AGENTS.md": "- **Search**: now fuzzy. 30 tests.\n"}).found() == [
         "STALE-NUMBER CLAUDE.md:1"
     ]
+
+
+def test_a_metric_in_money_with_its_subject_in_the_written_order(repo):
+    with_newer_log(repo, "Web Shop MRR is $850.", "Web Shop MRR is $920.")
+    (finding,) = repo.write({".memory-hooks.yaml": "metrics: {revenue: [MRR]}\n"}).findings()
+    assert "`850` for web shop revenue" in finding["message"]
+
+
+def test_a_skill_teaches_its_own_version(repo):
+    package = '{"dependencies": {"react": "^19.0.0"}}'
+    assert (
+        repo.commit({"package.json": package, ".claude/skills/ui/AGENTS.md": "Uses React 18.\n"}).found()
+        == []
+    )

@@ -52,6 +52,11 @@ RECORDS = [
     "- **M-4** (complete): rates in `src/billing/tax.py`",
     "Blame the deleted v1 `src/billing/tax.py`.",
     "`src/billing/tax.py` を削除",
+    "Rates: `src/billing/tax.py` (removed)",
+    "Rates: `src/billing/tax.py`. This was removed.",
+    "We deleted the cron job + `src/billing/tax.py`.",
+    "不再用 `src/billing/tax.py`，改用查表。",
+    "`src/billing/tax.py` 已停用。",
     "Removed:\n\n- `src/billing/tax.py`",
     "Read `src/billing/tax.py` if it exists.",
     "The rounding was originally `round_up` in `src/billing/tax.py`.",
@@ -95,6 +100,7 @@ def test_look_alikes(repo):
         Serves `/api/v1/users` as application/json to 10.0.0.0/8.
         Name them `src/billing/<id>.py`, `src/billing/YYYY-MM-DD.py` or `path/to/file.py`.
         The build writes `dist/app.js`, and the other project has `lib/other/main.c`.
+        Keep `README.md/LICENSE.md` in step.
         Settings are in `~/.config/shop/a.toml`.
     """
     assert repo.commit(CODE | {".gitignore": "dist/\n", "CLAUDE.md": text.replace("    ", "")}).found() == []
@@ -193,3 +199,10 @@ def test_line_drift(repo):
 def test_a_line_written_after_the_move_has_not_drifted(repo):
     repo.commit({"a.py": source("a"), "MEMORY.md": "Notes.\n"}, {"a.py": "import os\n" + source("a")})
     assert repo.commit({"MEMORY.md": "Notes.\n`a.py:2`\n"}).found() == []
+
+
+def test_only_a_script_that_is_new_is_suggested(repo):
+    scripts = '{"scripts": {"test:e2e:local": "a", "¤": "b"}}'
+    repo.commit({"package.json": scripts.replace("¤", "test:e2e"), "CLAUDE.md": "`npm run test:e2e`\n"})
+    (finding,) = repo.commit({"package.json": scripts.replace("¤", "e2e")}).findings()
+    assert finding["suggestion"] == "did you mean `e2e`?"

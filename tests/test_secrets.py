@@ -60,6 +60,18 @@ def test_a_written_password_is_found_whole(setting):
 
 
 @pytest.mark.parametrize(
+    ("label", "value"),
+    [
+        ("Wifi password: ", "sunny" + "hillside"),
+        ("密码：", "8" * 4 + "6" * 4),
+        ("授权码：", "qwhd" + "kzplmnbv"),
+    ],
+)
+def test_a_plain_password_after_a_label(label, value):
+    assert values(f"- {label}{value}\n") == [value]
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "The password is base64-encoded.",
@@ -72,6 +84,10 @@ def test_a_written_password_is_found_whole(setting):
         "--password $DB_PASS",
         "A light pass on its face: **RFC-123 says so**",
         "pass: 218/218",
+        "Password: confidential",
+        "password: unauthenticated\n",
+        "password: keychainaccess holds it",
+        "密码：00000000",
         "密码使用bcrypt加密",
         "ghp_" + "x" * 36,
         "AKIA" + "IOSFODNN7" + "EXAMPLE",

@@ -98,3 +98,9 @@ def test_a_stored_baseline_of_format_1_still_holds(repo):
     repo.commit(*stored).write({BASELINE: (PROJECT / "tests/data/baseline-1.json").read_bytes()})
     summary = repo.run("--json").json["summary"]
     assert (summary["unsuppressed"], summary["suppressed"]) == (0, repo.read(BASELINE).count("fingerprint"))
+
+
+def test_a_comment_above_a_code_block_covers_the_block(repo):
+    text = "<!-- memory-hooks: ignore DEAD-PATH -->\n```sh\nls\ncat src/a.py\n```\nSee `src/a.py`.\n"
+    repo.commit({"CLAUDE.md": text, "src/a.py": "a = 1\n"}, {"src/a.py": None})
+    assert repo.found() == ["DEAD-PATH CLAUDE.md:6"]

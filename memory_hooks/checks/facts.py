@@ -28,6 +28,8 @@ _IN_PASSING = Wording(
     + r"|->|→"
 )
 _BEHAVES = regex(r"(?:can(?:not|'t)?|may|does(?:n't)?|lacks|emits|errors|requires|needs|ships|supports?)\b")
+_ITS_FEATURES = Wording(r"(?:apis?|features|changes|docs|documentation|guide|release notes)\b")
+_GUIDE = regex(r"(?:^|/)skills/[^/]+/")  # a skill teaches a library, whichever version the project has
 _SOURCE_FILE = regex(rf"[\w-]\.(?:{'|'.join(suffix[1:] for suffix in SOURCE_SUFFIXES if suffix != '.js')})\b")
 _ALSO_ENGLISH = vocabulary("""
     next go express click rich requests time log image test build path open http request debug yaml
@@ -96,6 +98,10 @@ def _is_asserted(workspace: Workspace, document: Document, statement: Statement)
     before, after = records.sentence(document, start, statement.end)
     near = f"{before[-60:]} {after.partition('(')[0][:40] if any(map(str.isdigit, after)) else after[:40]}"
     if _IN_PASSING.search(near) or _BEHAVES.match(after) or before.count('"') % 2:
+        return False
+    if statement.kind == "version" and (
+        before == "In " or _ITS_FEATURES.match(after) or _GUIDE.search(document.path)
+    ):
         return False
     current = records.setting(document, start).mood == records.CLAIM and not metrics.OUTDATED.search(near)
     current = current and not records.is_account(document, start, statement.end)

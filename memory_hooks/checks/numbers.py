@@ -9,7 +9,7 @@ from memory_hooks.checks.facts import project_versions
 from memory_hooks.finding import Finding, Related
 from memory_hooks.memory.document import Document
 from memory_hooks.memory.metrics import OWN_PRODUCT, PORT, Metric, all_metrics
-from memory_hooks.memory.quantities import Quantity, quantities
+from memory_hooks.memory.quantities import ADDRESS_HINTS, Quantity, quantities
 from memory_hooks.memory.records import CLAIM
 from memory_hooks.repo.log import Revision
 from memory_hooks.scope import Change, Reach, Scope
@@ -103,13 +103,11 @@ def check(workspace: Workspace, scope: Scope) -> Iterator[Finding]:
     claims = [claim for claim in picked if claim.quantity.mood == CLAIM or workspace.config.include_history]
     if not claims:
         return
-    metrics = tuple({claim.quantity.metric for claim in claims})
+    hints = {hint for claim in claims for hint in _hints(claim.quantity.metric)}
     series: dict[tuple[Metric, str], _Series] = {}
     for document in workspace.documents:
-        text = document.text.lower()
-        for quantity in (
-            document.derive(read) if any(word in text for metric in metrics for word in metric.words) else ()
-        ):
+        text = document.text.replace("İ", "I").lower()
+        for quantity in document.derive(read) if any(hint in text for hint in hints) else ():
             key = (quantity.metric, quantity.realm)
             series[key] = series.get(key) or _Series(workspace)
             series[key].by_subject.setdefault(quantity.subject, []).append(Stated(document, quantity))
@@ -120,6 +118,11 @@ def check(workspace: Workspace, scope: Scope) -> Iterator[Finding]:
             continue
         if finding := _judge(claim, series[quantity.metric, quantity.realm]):
             yield finding
+
+
+def _hints(metric: Metric) -> tuple[str, ...]:
+    """A text that states the metric holds one of these."""
+    return (*metric.words, *ADDRESS_HINTS) if metric.shape == PORT else metric.words
 
 
 def _judge(claim: Stated, series: _Series) -> Finding | None:
@@ -154,15 +157,14 @@ def _judge(claim: Stated, series: _Series) -> Finding | None:
         return _finding(
             claim,
             rival,
-            f"`{quantity.text}` for {_name(quantity)} is out of date: "
-            f"a newer note says `{rival.quantity.text}`",
+            f"`{quantity.text}` for {_name(claim)} is out of date: a newer note says `{rival.quantity.text}`",
         )
     for rival in unordered:
         larger = (rival.quantity.version, rival.quantity.low) > (quantity.version, quantity.low)
         if larger or rival.quantity.mood != CLAIM:  # of two claims, only one carries the finding
             first, second = (rival.quantity, quantity) if larger else (quantity, rival.quantity)
             message = (
-                f"memory gives both `{first.text}` and `{second.text}` for {_name(quantity)}, "
+                f"memory gives both `{first.text}` and `{second.text}` for {_name(claim)}, "
                 "and nothing shows which is newer"
             )
             sure = rival.quantity.mood == CLAIM or larger
@@ -192,8 +194,10 @@ def _outgrew(claim: Stated, record: Stated, series: _Series) -> bool:
     return bool(mine and theirs and theirs.authored >= mine.authored)
 
 
-def _name(quantity: Quantity) -> str:
-    return " ".join([*sorted(quantity.subject), quantity.metric.name])
+def _name(stated: Stated) -> str:
+    line = stated.document.line_at(stated.quantity.start).lower()
+    subject = sorted(stated.quantity.subject, key=lambda word: (line.find(word), word))
+    return " ".join([*subject, stated.quantity.metric.name])
 
 
 def _finding(claim: Stated, rival: Stated, message: str) -> Finding:
@@ -229,8 +233,5 @@ def reach(change: Change) -> Reach:
             and delta.old in change.old.memory.files
         ):
             metrics |= {quantity.metric for quantity in read(change.before(delta))}
-    words = {word for metric in metrics for word in metric.words}
-    return Reach(
-        words=words | ({"localhost:"} if "port" in words else set()),
-        touches=lambda quantity: quantity.metric in metrics,
-    )
+    words = {hint for metric in metrics for hint in _hints(metric)}
+    return Reach(words=words, touches=lambda quantity: quantity.metric in metrics)

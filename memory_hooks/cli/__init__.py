@@ -13,6 +13,7 @@ from memory_hooks.audit.outcome import CANNOT_RUN, CLEAN, FINDINGS, Outcome
 from memory_hooks.audit.project import Project, States
 from memory_hooks.cli.options import VIEWS, open_project, parse
 from memory_hooks.errors import CannotRun, explain
+from memory_hooks.repo.snapshot import Index
 from memory_hooks.rules import FAMILIES
 from memory_hooks.secrets.redact import Gate
 
@@ -74,6 +75,8 @@ def _check(project: Project, options: argparse.Namespace, arguments: list[str]) 
         outcome = audit.run(*states)
         if options.action == "fix":
             outcome = _fixed(project, audit, outcome, options)
+        elif outcome.is_change and isinstance(outcome.workspace.snapshot, Index):
+            outcome = _with_staged_advice(outcome, options.pre_commit)
         text = _rendered(audit, outcome, states, options)
     if options.action == "diff":
         from memory_hooks.report.diff import render
@@ -86,6 +89,15 @@ def _check(project: Project, options: argparse.Namespace, arguments: list[str]) 
         _complain(error)
     # A hook that has edited files stops the commit, so that the edits are seen and staged.
     return outcome.exit_code or (FINDINGS if options.pre_commit and outcome.fixed else CLEAN)
+
+
+def _with_staged_advice(outcome: Outcome, in_hook: bool) -> Outcome:
+    """A plain `--fix` would also repair old faults, and whoever has only the hook has no such command."""
+    if not any(finding.fixable for finding in outcome.findings):
+        return outcome
+    advice = "To repair only what this commit breaks, run `memory-hooks --fix --staged`"
+    own = f" (the hook's own copy is {sys.argv[0]}), or give the hook `args: [--fix]`" if in_hook else ""
+    return outcome._replace(remarks=(*outcome.remarks, f"{advice}{own}."))
 
 
 def _rendered(audit: Audit, outcome: Outcome, states: States, options: argparse.Namespace) -> str:
@@ -114,16 +126,19 @@ def _fixed(project: Project, audit: Audit, outcome: Outcome, options: argparse.N
     from memory_hooks.repo.worktree import WorkTree
 
     disk = WorkTree(project.root, project.git)
-    done, remarks = set(), []
+    done, fixed, remarks = set(), [], []
     for repair in repairs(outcome.findings, outcome.workspace.loaded):
         if refusal := repair.write(disk):
             remarks.append(f"{repair.document.path} was not fixed: {refusal}.")
         else:
+            fixed.append(repair.findings[0].path)
             done |= {finding.fingerprint for finding in repair.findings}
+    if fixed:
+        remarks.append(f"Fixed {', '.join(fixed[:5])}{f' and {len(fixed) - 5:,} more' * (len(fixed) > 5)}.")
+        remarks[-1] += " Review the edits, and stage them."
     if done and isinstance(outcome.workspace.snapshot, WorkTree):
         outcome = audit.run(*project.states(since=options.since))
     elif done:
-        remarks.append("Review the fixed files, and stage them.")
         outcome = outcome._replace(
             findings=[finding for finding in outcome.findings if finding.fingerprint not in done],
             revealed=outcome.revealed

@@ -93,7 +93,7 @@ GENERIC = vocabulary("""
     a about across active after again all almost already also an and approx approximately are around
     as at available be been being both build but by cargo check ci clean climbed code complete
     comprehensive count counts cumulative current currently date default did does done down far
-    finally for framework from full fully got green grew grown had has have hit holds i in is it its
+    finally for framework from full fully got green grew grown had has have her his hit holds i in is it its
     jest just latest listen listening listens live local localhost locally moved nearly note now npm
     number of ok on our over overall pass passed passes passing pytest rc reached reaches result
     results rose roughly run running runs s serve served serves sits so start started starts state

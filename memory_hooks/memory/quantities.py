@@ -32,7 +32,7 @@ _VALUES = {
 _LINK = (
     r"(?:[ *`_:：=|(（]|is|are|now|at|of|has|have|reached|hit|passed"
     r"|to|stands|currently|total|count|grew|rose|changed|moved"
-    r"|达到|突破|目前|现在|已经?|共|[为是达到有]|改[为成]){0,14}"
+    r"|达到|突破|(?:增长|上?[涨升]|下?降)[到至]|目前|现在|已经?|共|[为是达到有]|改[为成]){0,14}"
 )
 _BEFORE = {
     shape: regex(
@@ -44,13 +44,14 @@ _BEFORE = {
 }
 _AFTER = {
     shape: regex(
-        rf"(?P<link>{_LINK}?){_ABOUT}[*`]{{0,2}}"
+        rf"(?P<link>{_LINK}?){_ABOUT}[*`]{{0,2}}[$€£¥]?"
         rf"(?:\d[\d,.]{{0,12}}[k万%]? ?(?:->|→|to) ?)?(?P<value>{value})(?![\w%/]|[.,:-]\d)",
         re.ASCII,
     )
     for shape, value in _VALUES.items()
 }
 _SCALES = {"k": 1e3, "m": 1e6, "千": 1e3, "万": 1e4, "亿": 1e8}
+ADDRESS_HINTS = ("localhost:", ".0.1:", "0.0:", "lsof")
 _ADDRESS = regex(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0|lsof -t?i ?):(\d{2,5})(?!\d)")
 _FROM = regex(
     r"(?:from|从) ?[\d,.]+\S*(?: [a-z]+){0,2} ?(?:to|(?:增长|涨|升|降)?[到至]) ?$"
@@ -280,12 +281,7 @@ def _topic(document: Document) -> str:
 
 def _addresses(document: Document, found: dict[int, Quantity]) -> Iterator[Quantity]:
     """A port in an address belongs to the service that its line names, or that the file gave that number."""
-    if (
-        "localhost:" not in document.text
-        and ".0.1:" not in document.text
-        and "0.0:" not in document.text
-        and "lsof" not in document.text
-    ):
+    if not any(hint in document.text for hint in ADDRESS_HINTS):
         return
     named = {quantity.text: quantity for quantity in found.values() if quantity.metric.shape == PORT}
     metric = next(metric for metric in say.METRICS if metric.shape == PORT)

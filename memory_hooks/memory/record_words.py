@@ -92,10 +92,11 @@ GONE_BEFORE = Wording(
         r"|lived (?:at|in|under)|no (?:longer|more)"
         r"(?: use[sd]?| ha(?:s|ve)| exists?| in| at| under| need)?|no|instead of|rather than"
         r"|(?:don't|do not|never) (?:re-?create|restore|bring back|re-?add|resurrect|reintroduce|look for)"
+        rf"|(?:{_REMOVED})(?: [\w-]+){{1,3}} \+"
         r"|not(?<!does not)(?<!do not)|non-?existent|missing|stale|resurrected"
         rf"|(?:{_REMOVED}|rename|move|extracted|ported|copied|lifted|forked|promoted"
         rf"|hoisted|carried over)(?: [\w§]+){{0,3}}? (?:from|out of)(?<![dp]ed § from)",
-        "(?:删除|删掉|移除|去掉|废弃|弃用|取代|替代|重命名|不再使用|不再需要|没有)了?|旧的?|原来的|原先的|之前的|以前的|曾经?(?:在|是|位于)|原为|原名",
+        "(?:删除|删掉|移除|去掉|废弃|弃用|取代|替代|重命名|不再使?用|不再需要|停用|没有)了?|旧的?|原来的|原先的|之前的|以前的|曾经?(?:在|是|位于)|原为|原名",
     )
     + _UP_TO_NAME
 )
@@ -114,9 +115,13 @@ GONE_AFTER = Wording(
     r"|(?:\w+ ){0,2}previously |(?:[§\w]+ )?(?:was|were) (?:also|the|an?|our|only|where|once) "
     r"|(?:-+>|→|=>|⇒|➜) ?§|used to |\(now §|\(old\)"
     r"|[,，:：(（]? ?(?:文件|目录|脚本|模块)?(?:都|均)?(?:已经?|被|已被)"
-    r"(?:删除|删掉|移除|废弃|弃用|重命名|改名|更名|迁移|移动|移至|移到|合并|归档|取代|替代)"
+    r"(?:删除|删掉|移除|废弃|弃用|停用|重命名|改名|更名|迁移|移动|移至|移到|合并|归档|取代|替代)"
     r"|[,，]? ?(?:已经?)?(?:不再(?:使用|存在)|不存在|删除了|删掉了|改名为|重命名为|迁移到|移动到|移到了)"
     r"|已?被.{1,20}(?:取代|替代)| ?[をは] ?(?:削除|廃止))"
+)
+GONE_NEXT = Wording(  # the next sentence, straight after the name
+    r"[`*]{0,3}\. (?:this|that|it)(?: \w+)? (?:was|is|has been) (?:now |since |later )?"
+    r"(?:removed|deleted|gone|retired)(?![a-z])"
 )
 GONE_CELL = Wording(
     r"\| ?(?:[❌🗑] ?)?(?:deleted|removed|gone|renamed|moved|superseded|retired|obsolete|已删除|已移除)"

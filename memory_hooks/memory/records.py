@@ -178,6 +178,7 @@ def mood(document: Document, start: int, end: int) -> int:
     if (
         say.GONE_BEFORE.search(before[-120:])
         or say.GONE_AFTER.match(after)
+        or say.GONE_NEXT.match(document.text[end : end + 60])
         or say.OPTIONAL.search(f"{before[-40:]}¤{after}")
     ):
         return RECORD

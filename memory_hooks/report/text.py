@@ -120,11 +120,8 @@ def summary(outcome: Outcome) -> str:
         parts.append(f"{outcome.fixed:,} fixed")
     if hidden := len(outcome.findings) - len(active):
         parts.append(f"{hidden:,} suppressed")
-    scope = (
-        f" of {len(outcome.workspace.memory.files):,} that this change can affect"
-        if outcome.is_change
-        else ""
-    )
     head, comma, rest = checked(outcome).partition(", ")
+    if outcome.is_change and len(outcome.judged) < (total := len(outcome.workspace.memory.files)):
+        head += f" (the change cannot affect the other {total - len(outcome.judged):,})"
     unfinished = " The run did not finish." * bool(outcome.errors)
-    return f"{head}{scope}{comma}{rest}: {', '.join(parts)}.{unfinished}"
+    return f"{head}{comma}{rest}: {', '.join(parts)}.{unfinished}"

@@ -36,12 +36,19 @@ _ORDINARY = regex(
 _KEY = regex(r"[A-Za-z0-9_+/=.~:%-]{16,}")
 _WORDS = regex(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
 _PHRASE = regex(r"[A-Za-z]{3,}\d?(?:[-_.][A-Za-z]{3,}\d?){3,}")
+_COINED = regex("[a-z]{12,40}")
+_WORD_ENDING = regex(
+    r"(?:ed|ly|ing|[ts]ions?|ments?|[ai]ble|al|ive|[ae]nt|[oa]ry|ity|ess|[ae]nce|ic|ous|ures?|[eo]rs?"
+    r"|ate|i[sz]e|where|words?|phrase)$"
+)
 _GLUE = regex(r"(?<![a-z])(?:the|and|for|from|with|not|stored|see|per|file|vault|secret|password)(?![a-z])")
 
 
 def is_stand_in(value: str) -> bool:
     """A placeholder, a repeated character, or a walk along the alphabet."""
     head = value[:200].lower()
+    if head.isdigit() and len(head) <= 12:  # people do choose 88886666
+        return len(set(head)) < 2
     steps = sum(0 <= ord(b) - ord(a) <= 1 for a, b in pairwise(head))
     return bool(_STAND_IN.search(head)) or len(set(head)) < 4 or (len(head) > 12 and steps > len(head) * 0.6)
 
@@ -56,6 +63,11 @@ def is_random(value: str) -> bool:
         return in_words < letters * 0.8 or flips > len(head) * 0.4
     flips = sum(a.isdigit() != b.isdigit() and a.isalnum() and b.isalnum() for a, b in pairwise(head))
     return flips >= max(3, len(head) // 8)
+
+
+def is_coined(value: str) -> bool:
+    """Small letters only, yet too long and of the wrong ending for a word such as "required"."""
+    return bool(_COINED.fullmatch(value)) and not _WORD_ENDING.search(value)
 
 
 def is_key(value: str) -> bool:

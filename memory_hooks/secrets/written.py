@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from memory_hooks.patterns import places, regex
-from memory_hooks.secrets.values import is_key, is_password
+from memory_hooks.secrets.values import is_coined, is_key, is_password
 
 
 class Secret(NamedTuple):
@@ -22,8 +22,8 @@ class Secret(NamedTuple):
 # How each kind of label can start, and what it is in full. Both are for lower-cased text.
 # The edges are checked in code, since `dbPassword` needs the original case.
 _PASSWORD = (
-    ("pass", "requirepass", "pw", "psk", "密", "口令", "パスワード", "contraseña"),
-    regex(r"requirepass|pass(?:wor[dt]|wd|phrase|code)?|pwd?|psk|密[码碼]|口令|パスワード|contraseña"),
+    ("pass", "requirepass", "pw", "psk", "密", "口令", "授权码", "パスワード", "contraseña"),
+    regex(r"requirepass|pass(?:wor[dt]|wd|phrase|code)?|pwd?|psk|密[码碼]|口令|授权码|パスワード|contraseña"),
 )
 _KEY = (
     ("secret", "token", "key", "credential", "密", "秘", "令牌"),
@@ -188,7 +188,10 @@ def _labelled(lower: str, label: re.Match[str], match: re.Match[str]) -> Iterato
         given = in_row or lead.endswith(("--", "with ")) or (not label[0].isascii() and value.isalnum())
         likely = stated or given or _is_mixed(value)
     if likely:
-        yield from _password(match, certain=quoted and stated and value.isalpha() and value.islower())
+        alone = signed and len(label[0]) != 4 and match.string[stop : stop + 1] in "\n" and is_coined(value)
+        yield from _password(
+            match, certain=(quoted and stated and value.isalpha() and value.islower()) or alone
+        )
 
 
 def _named_afterwards(text: str, label: int) -> Iterator[Secret]:

@@ -49,11 +49,16 @@ def comments(document: Document) -> dict[int | None, list[Entry]]:
         ):
             continue
         line, column = document.position(match.start())
+        own_line = line
         if not document.lines[line - 1][: column - 1][-80:].strip(" \t>"):
             line = document.position(match.end() - 1)[0]
             line += document.text[match.end() : match.end() + 80].partition("\n")[0].strip() == ""
         if codes := _codes_of(match[2]):
-            found.setdefault(None if match[1] else line, []).append(Entry(codes))
+            # Above a code block, it covers the whole block.
+            block = line > own_line and covering(document.markdown.blocks, match.end() + 1)
+            last = document.position(block.end - 1)[0] if block and block.start > match.start() else line
+            for covered in [None] if match[1] else range(line, last + 1):
+                found.setdefault(covered, []).append(Entry(codes))
     return found
 
 

@@ -59,7 +59,7 @@ def _recommendations(outcome: Outcome, old: int) -> Iterator[str]:
     if failing := counts[BROKEN] + counts[STALE] - fixable:
         yield (
             f"Correct or remove {counted(failing, 'reference')} by hand. "
-            "`memory-hooks verify-citations` shows each with its proof."
+            "`memory-hooks verify-all` lists them."
         )
     if old:
         yield f"Review {counted(old, 'file')} not updated for {outcome.workspace.config.stale_days} days."

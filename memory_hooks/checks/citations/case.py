@@ -87,7 +87,7 @@ class Case:
         """A target that git saw go. `rewrite` is what the reference should now say, if that is certain."""
         told = f"was moved to `{fate.now}`" if fate.now else "was deleted"
         near = None if fate.now else self.near_name(path)
-        advice = "update the note" if fate.now else "update the note, or say in it that this was removed"
+        advice = "update the note" if fate.now else "update the note, or write `(removed)` after it"
         return self.fails(
             BROKEN,
             code,

@@ -48,7 +48,7 @@ def judge(case: Case) -> Verdict | None:
             if name in before and name in scripts(runner, before):
                 if case.workspace.out_of_sight(path) and path not in files:
                     break
-                close = nearest(name, files.get(path, ()), 0.5)
+                close = nearest(name, files.get(path, set()) - scripts(runner, before), 0.3)
                 return case.fails(
                     BROKEN,
                     "DEAD-COMMAND",

@@ -207,7 +207,7 @@ def _absent(case: Case, mention: _Mention) -> Verdict | None:
         if mention.is_specific() and (path in once or case.is_new) and history.fate(path)
     ]
     meant = exact[:1] or [path for path in once if mention.was_meant(path)]
-    folders = [path for path in places if has_folder and case.snapshot.find(posixpath.dirname(path))]
+    folders = [path for path in places if has_folder and _is_folder(case, posixpath.dirname(path))]
     if (meant or folders) and (
         why := next(filter(None, map(case.workspace.out_of_sight, meant or folders)), "")
     ):
@@ -225,6 +225,12 @@ def _absent(case: Case, mention: _Mention) -> Verdict | None:
         )
         return case.missing("MISSING-PATH", folders[0], f"`{reference.text}` does not exist{doubt}")
     return case.unverified("Not a path of this repository", places[0]) if looks_like_a_path else None
+
+
+def _is_folder(case: Case, path: str) -> bool:
+    """Unlike the first name in "go.mod/go.sum". The root does not count."""
+    found = case.snapshot.find(path)
+    return bool(found and (found in case.snapshot.folders or case.snapshot.is_submodule(found)))
 
 
 def _means_another_file(case: Case, mention: _Mention, path: str) -> bool:

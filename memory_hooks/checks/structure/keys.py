@@ -115,8 +115,14 @@ def _same_subject(document: Document, first: Field, second: Field, repeated: lis
         ):
             return False
     places = [records.labels(document, field.start)[:1] for field in (first, second)]
+    named = [{word for label in labels for word in _WORD.findall(label.lower())} for labels in places]
+    if "work" in named[0] ^ named[1] and "personal" in named[0] ^ named[1]:
+        return False
+    # The title of the whole file names no subject of its own.
+    titles = [heading.text for heading in document.markdown.headings if heading.level == 1]
     topical = [
-        all(word in _TOPICS for label in labels for word in _WORD.findall(label.lower())) for labels in places
+        words <= _TOPICS or (len(titles) == 1 and labels == titles)
+        for words, labels in zip(named, places, strict=True)
     ]
     if len(sections) == 1:
         return places[0] == places[1] or all(topical)
