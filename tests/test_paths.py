@@ -98,7 +98,7 @@ def test_look_alikes(repo):
     text = """\
         Built on Node.js and/or Vue.js, from acme/shop, with `@scope/pkg` and `vendor-x/model-2.5`.
         Serves `/api/v1/users` as application/json to 10.0.0.0/8.
-        Name them `src/billing/<id>.py`, `src/billing/YYYY-MM-DD.py` or `path/to/file.py`.
+        Name them `src/billing/X.py`, `src/billing/<id>.py`, `src/billing/YYYY-MM-DD.py` or `path/to/file.py`.
         The build writes `dist/app.js`, and the other project has `lib/other/main.c`.
         Keep `README.md/LICENSE.md` in step.
         Settings are in `~/.config/shop/a.toml`.
@@ -206,3 +206,8 @@ def test_only_a_script_that_is_new_is_suggested(repo):
     repo.commit({"package.json": scripts.replace("¤", "test:e2e"), "CLAUDE.md": "`npm run test:e2e`\n"})
     (finding,) = repo.commit({"package.json": scripts.replace("¤", "e2e")}).findings()
     assert finding["suggestion"] == "did you mean `e2e`?"
+
+
+def test_a_remark_that_wraps_in_a_tree_is_no_entry(repo):
+    tree = "```\nsrc/\n  billing/   (rates, as in\n             other.py)\n```\n"
+    assert repo.commit(CODE | {"CLAUDE.md": tree}).found() == []

@@ -28,7 +28,9 @@ _TOKEN = regex(
 _SIGN = regex(r"[/\\.](?:(?<!\.)|[\w./\\])")
 _WHOLE_SPAN = regex(r"[\w.][\w./ -]{0,200}(?:\.[A-Za-z]\w{0,7}|/)|[A-Z][a-z]+file")
 _NAME = regex(r"[\w@+.-]*\.[A-Za-z]\w{0,11}")
-_BLANK = regex(r"[<*{]|\.\.\.|path/to|YYYY|NNN|XXX|X\.Y|(?<![a-z])(?:foo|bar|xxx|(?:your|my)[-_])")
+_BLANK = regex(
+    r"[<*{]|\.\.\.|path/to|YYYY|NNN|XXX|X\.Y|(?<=/)[XN]\.|(?<![a-z])(?:foo|bar|xxx|(?:your|my)[-_])"
+)
 _BRACES = regex(r"([^{}]*)\{([^{}]*,[^{}]*)\}([^{}]*)")
 _CD = regex(r"(?:^|[\s`(])cd +([\w./-]+)")
 _NAMES = r"`[A-Za-z_$][\w$.:-]{0,80}(?:\([^`\n]{0,80}\))?`"
