@@ -11,6 +11,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.generated import MEMORIES, generate
@@ -124,7 +125,9 @@ def main() -> None:
         if options.repository:
             duplicate(options.repository, place)
         else:
-            generate(place)
+            # Elsewhere, since a child's peak memory is never below this process's own.
+            with ProcessPoolExecutor(1) as pool:
+                pool.submit(generate, place).result()
         measure(place, options.memories_dir, options.rounds)
 
 

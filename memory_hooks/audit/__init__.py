@@ -6,6 +6,7 @@ in the change itself; and `prepare(workspace)`, for small steps of reading to ta
 """
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from importlib import import_module
 from itertools import chain
 from types import ModuleType
@@ -76,14 +77,10 @@ class Audit:
                 errors.append(f"the {name} check failed: {describe_crash(error)}")
         findings = [self._by_choice(new, finding) for finding in findings if self.judges(new, finding.path)]
         findings.sort(key=lambda f: (f.path, f.line or 0, f.column or 0, f.code, f.message))
-        if findings and not changes:
-            for document in filter(None, map(new.loaded.get, new.memory.files)):
-                new.gate.learn(document.text or document.salvage)
+        told = partial(screened, new, findings, thorough=not changes)
         return Outcome(
-            findings=[self._by_baseline(finding) for finding in screened(new, findings)],
-            revealed=None
-            if new.config.redact
-            else [*map(self._by_baseline, screened(new, findings, reveal=True))],
+            findings=[self._by_baseline(finding) for finding in told()],
+            revealed=None if new.config.redact else [*map(self._by_baseline, told(reveal=True))],
             verdicts=self._reconciled(verdicts, findings),
             judged=sorted(judged),
             workspace=new,

@@ -21,10 +21,13 @@ def shorten(text: str, limit: int = _LONGEST) -> str:
     return text if len(text) <= limit else text[: limit - 3] + "..."
 
 
-def screened(workspace: Workspace, findings: list[Finding], reveal: bool = False) -> Iterator[Finding]:
+def screened(
+    workspace: Workspace, findings: list[Finding], thorough: bool, reveal: bool = False
+) -> Iterator[Finding]:
     """With `reveal`, secrets are left in the text, though never in a fingerprint."""
     gate = workspace.gate
-    _teach_gate(workspace, findings)
+    if findings:
+        _teach_gate(workspace, findings, thorough)
 
     def clean(text: str) -> str:
         return shorten(text if reveal else gate(text))
@@ -51,8 +54,11 @@ def screened(workspace: Workspace, findings: list[Finding], reveal: bool = False
         )
 
 
-def _teach_gate(workspace: Workspace, findings: list[Finding]) -> None:
-    """Shows the gate every text that could reveal a word of these findings to be a password."""
+def _teach_gate(workspace: Workspace, findings: list[Finding], thorough: bool) -> None:
+    """Shows the gate every text that could reveal a word of these findings to be a password.
+
+    `thorough` adds all memory that has been read.
+    """
     sources, quoted = set(), set()
     for finding in findings:
         sources |= {finding.path, *(related.path for related in finding.related)}
@@ -60,11 +66,13 @@ def _teach_gate(workspace: Workspace, findings: list[Finding]) -> None:
         for text in told:
             workspace.gate.learn(text)
         quoted |= {finding.path, _line(workspace, finding), *told}
-    suspects = {word for text in quoted for word in _UNWORDLIKE.findall(text)}
+    memory = workspace.memory.files.keys()
+    sources |= memory & workspace.loaded.keys() if thorough else set()
+    suspects = {word for text in quoted for word in _UNWORDLIKE.findall(text)} if memory - sources else set()
     # Scanning a file takes far longer than searching it, unless the words are many.
     if suspects:
         many = len(suspects) > _MOST_SUSPECTS
-        sources |= workspace.memory.files.keys() if many else workspace.mentioning(suspects)
+        sources |= memory if many else workspace.mentioning(suspects)
     files = workspace.snapshot.files
     notes = [
         path for path in sources if path in workspace.memory.files or (path in files and path.endswith(NOTES))

@@ -94,10 +94,11 @@ class Quantity(NamedTuple):
 
 
 @cache
-def _by_word(metrics: tuple[Metric, ...]) -> list[tuple[str, Metric]]:
+def _by_word(metrics: tuple[Metric, ...]) -> list[tuple[str, bytes, Metric]]:
     """The longest first, so that a shorter word does not take a number that belongs to it."""
     return sorted(
-        ((word, metric) for metric in metrics for word in metric.words), key=lambda pair: -len(pair[0])
+        ((word, word.encode(errors="replace"), metric) for metric in metrics for word in metric.words),
+        key=lambda row: -len(row[0]),
     )
 
 
@@ -105,8 +106,9 @@ def quantities(document: Document, metrics: tuple[Metric, ...]) -> list[Quantity
     text = document.text if document.is_markdown else ""
     lower = text.replace("İ", "I").lower()
     found: dict[int, Quantity] = {}
-    for word, metric in _by_word(metrics):
-        for start in places(word, lower) if word in lower else ():
+    data = lower.encode(errors="replace")  # far quicker to search than text with one emoji in it
+    for word, encoded, metric in _by_word(metrics):
+        for start in places(word, lower) if encoded in data else ():
             end = start + len(word)
             edges = text[max(start - 1, 0) : start] + text[end : end + 1] if word.isascii() else ""
             if not _LETTER.search(edges) and _DIGIT.search(text, max(start - 40, 0), end + 40):

@@ -33,14 +33,14 @@ class Ignored:
         for folder in ancestors(path.rstrip("/")):
             rest = path[len(folder) :].lstrip("/")
             # Loading and compiling patterns is slow, so only those whose fixed text is in the path are tried.
-            lines = tuple(
-                line for fixed, line in self._rules(folder) if any(_has(rest, one) for one in fixed)
-            )
+            likely = [rule for rule in self._rules(folder) if rule[0] in rest]
+            lines = tuple(line for _, pieces, line in likely if all(piece in rest for piece in pieces))
             if (answer := _compiled(lines)(rest)) is not None:
                 return answer
         return False
 
-    def _read_rules(self, folder: str) -> list[tuple[list[list[str]], str]]:
+    def _read_rules(self, folder: str) -> list[tuple[str, list[str], str]]:
+        """Each pattern after its longest fixed piece and all of them."""
         name = f"{folder}/.gitignore".lstrip("/")
         if name.startswith(self._prefix):
             text = self._snapshot.text(name.removeprefix(self._prefix))
@@ -51,18 +51,14 @@ class Ignored:
             except Unreadable:
                 text = ""
         lines = (line for line in text.split("\n") if line.strip() and not line.startswith("#"))
-        return [(_fixed_text(line), line) for line in lines]
+        return [(max(pieces, key=len), pieces, line) for line in lines for pieces in _fixed_text(line)]
 
 
 def _fixed_text(line: str) -> list[list[str]]:
     """Pieces that a matching path must hold: one list for each letter of a class such as `[cod]`."""
     letters = None if "\\" in line else _LETTERS.search(line)
     readings = [line.replace(letters[0], letter, 1) for letter in letters[1]] if letters else [line]
-    return [sorted(_WILD.split(reading), key=len, reverse=True) for reading in readings]
-
-
-def _has(path: str, pieces: list[str]) -> bool:
-    return pieces[0] in path and all(piece in path for piece in pieces)
+    return [_WILD.split(reading) for reading in readings]
 
 
 @cache
