@@ -1,5 +1,6 @@
 """Sharing work between forked copies of this process, which start with all that it has read."""
 
+import contextlib
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -49,8 +50,9 @@ def shared(work: Callable[[T], R], items: Sequence[T], jobs: int, in_copy: Calla
     finally:
         for process, pipe in copies.values():
             pipe.close()
-            os.kill(process, signal.SIGTERM)
-            os.waitpid(process, 0)
+            with contextlib.suppress(OSError):  # where SIGCHLD is ignored, it has been reaped already
+                os.kill(process, signal.SIGTERM)
+                os.waitpid(process, 0)
     return results
 
 
