@@ -11,7 +11,7 @@ COLOURS = {"": "#e6edf3", "1": "#ffffff", "2": "#9198a1", "1;33": "#e3b341"}
 SPAN = re.compile(r"\x1b\[([\d;]+)m(.*?)\x1b\[0m|([^\x1b]+)")
 
 
-def session(repo):
+def transcript(repo):
     memory = {
         "CLAUDE.md": "# Shop\n\nLogin lives in `src/auth.py`.\n",
         "memory/stack.md": "Sessions expire in `src/auth.py`.\n",
@@ -38,4 +38,4 @@ def draw(lines):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as place:
-        print(draw(session(Repo(Path(place)))), end="")
+        print(draw(transcript(Repo(Path(place)))), end="")

@@ -25,7 +25,7 @@ def test_the_rules_page_is_the_table_of_rules(folder):
 
 
 def test_the_picture_is_real_output(repo):
-    assert picture.draw(picture.session(repo)) == text("docs/picture.svg")
+    assert picture.draw(picture.transcript(repo)) == text("docs/picture.svg")
 
 
 def test_no_link_in_the_docs_is_dead(release):

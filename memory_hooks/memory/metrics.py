@@ -1,10 +1,9 @@
 """The metrics that are compared, and the words around numbers. A new metric is one row."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from memory_hooks.patterns import regex, vocabulary, words
+from memory_hooks.patterns import Wording, regex, vocabulary, words
 
 COUNT, PERCENT, PORT, VERSION = "count", "percent", "port", "version"
 
@@ -46,12 +45,8 @@ def all_metrics(own: Mapping[str, tuple[str, ...]]) -> tuple[Metric, ...]:
     return (*(Metric(name, spellings) for name, spellings in mine.items()), *built_in)
 
 
-def _say(source: str) -> re.Pattern[str]:
-    return regex(source, re.IGNORECASE)
-
-
 # A sentence with one of these does not report a measurement.
-NOT_A_MEASUREMENT = _say(
+NOT_A_MEASUREMENT = Wording(
     words(
         r"goals?|targets?|targeting|aim(?:s|ing)?|should|must|shall|will|would|could|might|needs?|wants?|hope|plan(?:s|ned)?"
         r"|expect(?:s|ed)?|estimated?|projected|forecast|requir\w+|enforce[sd]?|maintain|keep|ensure|achieve|thresholds?|gate"
@@ -65,7 +60,7 @@ NOT_A_MEASUREMENT = _say(
     + r"|[≥≤]|[<>]=? ?\d"
 )
 # Nor is a change in the number the number itself.
-A_DIFFERENCE = _say(
+A_DIFFERENCE = Wording(
     words(
         r"add(?:s|ed|ing)?|new|more(?! than)|additional|extra|another|wrote|removed|deleted"
         r"|gained|lost|fixed|by|only|remaining|first|last|top|other|these|those|ran|run",
@@ -73,20 +68,20 @@ A_DIFFERENCE = _say(
     )
     + r" ?(?:[a-z]+ )?$|\+ ?$"
 )
-PARTIAL = _say(
+PARTIAL = Wording(
     r" ?(?:(?:are|were|have|still) )*"
     r"(?:fail|skip|add|remov|delet|flak|broke|remain|left"
     r"|chang|updat|affect|miss|today|this week|yesterday|失败|跳过)"
 )
 # A value that is given only to say that it no longer holds.
-OUTDATED = _say(
+OUTDATED = Wording(
     words(
         "superseded|outdated|obsolete|stale|previous(?:ly)?|formerly"
         "|originally|initially|used to|had|were|was|old|at launch|back then|ago",
         "之前|以前|曾经?|原来|过时|作废|旧",
     )
 )
-HAS_CHANGED = _say(r" ?\(?(?:->|→|=>|to |到|至|[-–~] ?\d)")
+HAS_CHANGED = Wording(r" ?\(?(?:->|→|=>|to |到|至|[-–~] ?\d)")
 
 # Words that never tell one subject from another.
 GENERIC = vocabulary("""
@@ -110,7 +105,7 @@ OWN_PRODUCT = vocabulary("""
     plugin project app repo repository package skill extension product library tool site codebase 插件
     项目 应用 仓库 技能 产品
 """)
-WHOLE_SUITE = _say(words("suite|total|overall|entire|whole", "总共|一共|共有|全部|总计|累计"))
+WHOLE_SUITE = Wording(words("suite|total|overall|entire|whole", "总共|一共|共有|全部|总计|累计"))
 # Names and titles of notes that are about the project as a whole, rather than one topic.
 GENERAL_NOTE = vocabulary("""
     active activecontext agent agents architecture brief changelog checklist claude commands
