@@ -48,7 +48,12 @@ def places(word: str, text: str) -> Iterator[int]:
     at = text.find(word)
     while at >= 0:
         yield at
-        at = text.find(word, at + len(word))
+        at = text.find(word, at + (len(word) or 1))
+
+
+def lowered(text: str) -> str:
+    """Lower case with every position kept. `lower` alone turns one letter of Turkish into two."""
+    return text.replace("İ", "I").lower()
 
 
 def vocabulary(text: str) -> frozenset[str]:

@@ -10,14 +10,10 @@ import pytest
 import yaml
 
 from memory_hooks.rules import FAMILIES
-from tests.harness import PROJECT, Moved, Repo, execute, lines, snippets, source, token
+from tests.harness import PROJECT, Moved, Repo, execute, lines, snippets, token
+from tests.pull_request import BASE as OLD
 
 pytestmark = pytest.mark.xdist_group("hooks")
-OLD = {
-    "src/a.py": source("a"),
-    "src/b.py": source("b"),
-    "CLAUDE.md": "Start at `src/a.py`.\n\n[old](old-fault.md)\n",
-}
 
 
 @pytest.fixture(autouse=True, scope="module")

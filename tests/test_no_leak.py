@@ -1,7 +1,6 @@
 """Wherever a secret stands, no command prints eight characters of it."""
 
 import json
-import random
 import tempfile
 from pathlib import Path
 
@@ -9,7 +8,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.made_up import fill
 from tests.harness import Moved, Repo, leaks, source, token
 
 SHAPES = [
@@ -46,7 +44,7 @@ COMMANDS = [
     st.lists(st.tuples(st.sampled_from(PLACES), st.integers(0, 130)), min_size=2, max_size=6),
 )
 def test_no_command_prints_a_secret(shape, seed, places):
-    prefix, body = shape[0], fill(shape[1], random.Random(seed))
+    prefix, body = shape[0], token(seed, shape[1])
     secret = prefix + body
     text = "".join(f"{place}\n\n{'x' * column} {place}\n\n" for place, column in places)
     # A password is known only from its setting, and then has to be masked in every other place too.

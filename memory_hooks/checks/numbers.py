@@ -11,6 +11,7 @@ from memory_hooks.memory.document import Document
 from memory_hooks.memory.metrics import OWN_PRODUCT, PORT, Metric, all_metrics
 from memory_hooks.memory.quantities import ADDRESS_HINTS, Quantity, quantities
 from memory_hooks.memory.records import CLAIM
+from memory_hooks.patterns import lowered
 from memory_hooks.repo.log import Revision
 from memory_hooks.scope import Change, Reach, Scope
 from memory_hooks.workspace import Workspace, day_of
@@ -106,7 +107,7 @@ def check(workspace: Workspace, scope: Scope) -> Iterator[Finding]:
     hints = {hint for claim in claims for hint in _hints(claim.quantity.metric)}
     series: dict[tuple[Metric, str], _Series] = {}
     for document in workspace.documents:
-        text = document.text.replace("İ", "I").lower()
+        text = lowered(document.text)
         for quantity in document.derive(read) if any(hint in text for hint in hints) else ():
             key = (quantity.metric, quantity.realm)
             series[key] = series.get(key) or _Series(workspace)

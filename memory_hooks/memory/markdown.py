@@ -59,6 +59,12 @@ class Markdown:
         self.definitions = found["definitions"]  # `[name]: destination`, where the name is used
         self.comments = [comment for html in self.html for comment in _comments(text, html)]
 
+    @property
+    def sole_title(self) -> Span | None:
+        """The top-level heading, if there is just one."""
+        titles = [heading for heading in self.headings if heading.level == 1]
+        return titles[0] if len(titles) == 1 else None
+
     def is_literal(self, at: int) -> bool:
         """In front matter, code or a comment, where markup means nothing."""
         return at < self.body or any(covering(spans, at) for spans in (self.code, self.blocks, self.comments))

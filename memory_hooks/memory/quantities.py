@@ -13,7 +13,7 @@ from memory_hooks.memory.document import Document
 from memory_hooks.memory.markdown import covering
 from memory_hooks.memory.metrics import COUNT, PERCENT, PORT, VERSION, Metric
 from memory_hooks.memory.unmarked import SHELLS
-from memory_hooks.patterns import places, regex
+from memory_hooks.patterns import lowered, places, regex
 
 _ABOUT = (
     r"(?P<about>(?:~|≈|about |around |approx(?:imately|\.)? |roughly |nearly |almost |大?约 ?|近 ?))?"
@@ -104,7 +104,7 @@ def _by_word(metrics: tuple[Metric, ...]) -> list[tuple[str, bytes, Metric]]:
 
 def quantities(document: Document, metrics: tuple[Metric, ...]) -> list[Quantity]:
     text = document.text if document.is_markdown else ""
-    lower = text.replace("İ", "I").lower()
+    lower = lowered(text)
     found: dict[int, Quantity] = {}
     data = lower.encode(errors="replace")  # far quicker to search than text with one emoji in it
     for word, encoded, metric in _by_word(metrics):

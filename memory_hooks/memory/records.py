@@ -83,8 +83,8 @@ def section_at(document: Document, at: int) -> Section:
 
 def is_record(document: Document) -> bool:
     """Whether the file as a whole is one, by its name or its title."""
-    titles = [heading for heading in document.markdown.headings if heading.level == 1]
-    return section_at(document, titles[0].start if len(titles) == 1 else 0).standing.mood == RECORD
+    title = document.markdown.sole_title
+    return section_at(document, title.start if title else 0).standing.mood == RECORD
 
 
 def setting(document: Document, at: int) -> Standing:

@@ -8,6 +8,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from memory_hooks.encoding import lenient
+from memory_hooks.patterns import places
 from memory_hooks.repo.diff import Delta, moves
 from memory_hooks.repo.log import Event, Log, Revision
 from memory_hooks.repo.snapshot import Snapshot, ancestors, basename
@@ -41,12 +42,10 @@ def describe(revision: Revision) -> str:
 
 def holds(text: str, piece: str) -> bool:
     """Whether `piece` stands in `text` other than as part of a longer name or number."""
-    at = text.find(piece)
-    while at >= 0:
+    for at in places(piece, text):
         edges = text[max(at - 1, 0) : at] + text[at + len(piece) : at + len(piece) + 1]
         if not any(char.isascii() and char.isalnum() for char in edges):
             return True
-        at = text.find(piece, at + len(piece) or at + 1)
     return False
 
 

@@ -8,6 +8,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Mapping
 
+from memory_hooks.patterns import lowered
 from memory_hooks.secrets.scan import find_secrets
 from memory_hooks.secrets.written import Secret
 
@@ -27,7 +28,7 @@ class Gate:
         if text not in self._found:
             self._found[text] = find_secrets(text, self.own)
             for secret in self._found[text]:
-                body = _fold(text[secret.body : secret.end].partition("-----END")[0])
+                body = lowered(text[secret.body : secret.end].partition("-----END")[0])
                 size = min(PIECE, len(body))
                 pieces = {body[at : at + size]: secret.kind for at in range(len(body) - size + 1)}
                 if size and not pieces.keys() <= self._pieces.keys():
@@ -66,7 +67,7 @@ class Gate:
     def _spans(self, text: str) -> list[tuple[int, int, str]]:
         spans = [(secret.start, secret.end, secret.kind) for secret in self.learn(text)]
         if self._pieces:
-            folded = _fold(text)
+            folded = lowered(text)  # an anchor or a search may have changed a secret's case
             for size in self._sizes:
                 hits = ((at, self._pieces.get(folded[at : at + size])) for at in range(len(text) - size + 1))
                 spans += [(at, at + size, kind) for at, kind in hits if kind]
@@ -77,8 +78,3 @@ class Gate:
             else:
                 merged.append((low, high, kind))
         return merged
-
-
-def _fold(text: str) -> str:
-    """Lower case of the same length, since an anchor or a search may have changed a secret's case."""
-    return text.replace("İ", "I").lower()

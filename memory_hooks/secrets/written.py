@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from memory_hooks.patterns import places, regex
+from memory_hooks.patterns import lowered, places, regex
 from memory_hooks.secrets.values import is_coined, is_key, is_password
 
 
@@ -93,8 +93,7 @@ _CELL = regex(r"(?:\\.|[^|\\])++|(?<=\|)(?=\|)")
 
 
 def find_written(text: str) -> Iterator[Secret]:
-    # Lower-casing one letter of Turkish adds a character, which would shift every position after it.
-    lower = text.replace("İ", "I").lower()
+    lower = lowered(text)
     yield from _after_password(text, lower)
     yield from _after_key(text, lower)
     for label in _labels(*_LOGIN, text, lower):

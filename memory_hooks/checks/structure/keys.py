@@ -119,9 +119,9 @@ def _same_subject(document: Document, first: Field, second: Field, repeated: lis
     if "work" in named[0] ^ named[1] and "personal" in named[0] ^ named[1]:
         return False
     # The title of the whole file names no subject of its own.
-    titles = [heading.text for heading in document.markdown.headings if heading.level == 1]
+    title = document.markdown.sole_title
     topical = [
-        words <= _TOPICS or (len(titles) == 1 and labels == titles)
+        words <= _TOPICS or (title is not None and labels == [title.text])
         for words, labels in zip(named, places, strict=True)
     ]
     if len(sections) == 1:
