@@ -10,7 +10,9 @@ from collections.abc import Callable, Iterator
 from typing import TextIO
 
 # Control and direction characters would let a file's text rewrite the screen.
-_HIDDEN = dict.fromkeys((*range(32), *range(127, 160), *range(8232, 8239), *range(8294, 8298)), "�")
+_HIDDEN = dict.fromkeys(
+    (*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A)), "\ufffd"
+)
 _HIDDEN |= {ord("\t"): " ", ord("\n"): " ", ord("\r"): " "}
 
 

@@ -157,11 +157,12 @@ class Audit:
     def _reconciled(self, verdicts: list[Verdict], findings: list[Finding]) -> list[Verdict]:
         """A reference that the user calls a false alarm is not judged. One in the baseline still fails."""
         dismissed = {(f.path, f.line, f.column) for f in findings if f.suppressed}
-        return [
-            verdict._replace(status=UNVERIFIED, reason="Suppressed", finding=None)
-            if verdict.finding and (verdict.finding.code not in self.codes or verdict[:3] in dismissed)
-            else verdict._replace(finding=None)
-            if verdict.finding
-            else verdict
-            for verdict in verdicts
-        ]
+
+        def settled(verdict: Verdict) -> Verdict:
+            if verdict.finding is None:
+                return verdict
+            if verdict.finding.code not in self.codes or verdict[:3] in dismissed:
+                return verdict._replace(status=UNVERIFIED, reason="Suppressed", finding=None)
+            return verdict._replace(finding=None)
+
+        return list(map(settled, verdicts))

@@ -126,16 +126,17 @@ def _fixed(project: Project, audit: Audit, outcome: Outcome, options: argparse.N
     from memory_hooks.repo.worktree import WorkTree
 
     disk = WorkTree(project.root, project.git)
-    done, fixed, remarks = set(), [], []
+    written, remarks = [], []
     for repair in repairs(outcome.findings, outcome.workspace.loaded):
         if refusal := repair.write(disk):
             remarks.append(f"{repair.document.path} was not fixed: {refusal}.")
         else:
-            fixed.append(repair.findings[0].path)
-            done |= {finding.fingerprint for finding in repair.findings}
-    if fixed:
-        remarks.append(f"Fixed {', '.join(fixed[:5])}{f' and {len(fixed) - 5:,} more' * (len(fixed) > 5)}.")
-        remarks[-1] += " Review the edits, and stage them."
+            written.append(repair)
+    done = {finding.fingerprint for repair in written for finding in repair.findings}
+    if written:
+        names = ", ".join(repair.document.path for repair in written[:5])
+        more = f" and {len(written) - 5:,} more" if len(written) > 5 else ""
+        remarks.append(f"Fixed {names}{more}. Review the edits, and stage them.")
     if done and isinstance(outcome.workspace.snapshot, WorkTree):
         outcome = audit.run(*project.states(since=options.since))
     elif done:

@@ -67,7 +67,7 @@ def _fetch(git: Git, commit: str, depth: int) -> None:
         f"--depth={depth}"
     ] * git.shallow
     with contextlib.suppress(GitError):
-        git.finish(git.start("fetch", *options, "origin", commit, online={}), timeout=_FETCH_TIMEOUT_S)
+        git.finish(git.start("fetch", *options, "origin", commit, online=True), timeout=_FETCH_TIMEOUT_S)
 
 
 def find_base(event: Event, git: Git | None) -> str | None:

@@ -188,7 +188,7 @@ def _read(document: Document, metric: Metric, start: int, end: int) -> Iterator[
     subject = _words(f"{_name_before(clause, metric)} {kind} {narrowed[1] if narrowed else ''}")
     if metric.name in ("tests", "coverage", "test files"):
         subject = (subject | _entry_name(document, low, before)) - say.OWN_PRODUCT
-    explicit = bool(say.WHOLE_SUITE.search(f"{before} {kind} {after[:12]}"))
+    explicit = say.WHOLE_SUITE.search(f"{before} {kind} {after[:12]}")
     value = match["n"]
     version = tuple(map(int, value.split("."))) if metric.shape == VERSION else ()
     if metric.shape == PORT and (not subject or int(value) > 65535):

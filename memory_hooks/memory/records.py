@@ -206,4 +206,4 @@ def is_account(document: Document, start: int, end: int) -> bool:
 
 def is_generic(document: Document, start: int, end: int) -> bool:
     """ "Each package has an `index.ts`" speaks of no one file."""
-    return bool(say.ANY_OF_THAT_NAME.search(sentence(document, start, end)[0]))
+    return say.ANY_OF_THAT_NAME.search(sentence(document, start, end)[0])

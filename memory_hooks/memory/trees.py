@@ -29,9 +29,9 @@ def tree_entries(text: str, block: Span) -> Iterator[tuple[int, str, str]]:
             )
             while above and above[-1][0] >= depth:
                 above.pop()
-            if name.count(")") > name.count("("):
-                pass  # the end of a remark that began on the line above
-            elif branch or (alone and (name.endswith("/") or (above and not drawn) or not depth)):
+            is_entry = branch or (alone and (name.endswith("/") or (above and not drawn) or not depth))
+            ends_a_remark = name.count(")") > name.count("(")  # one that began on the line above
+            if is_entry and not ends_a_remark:
                 parent = above[-1][1] if above else ""
                 if "/" in name or "." in name.strip(".") or (branch and alone and parent):
                     yield at + match.start(2), name, parent

@@ -71,7 +71,7 @@ def unmarked(document: Document, explicit: list[Reference]) -> Iterator[Referenc
     skipped = _merged([*taken, *((span.start, span.end) for span in markdown.comments)])
     for match in _tokens(text, markdown.body):
         path = match["path"]
-        if path and len(path) < 400 and (not skipped or covering(skipped, match.start()) is None):
+        if path and len(path) < 400 and covering(skipped, match.start()) is None:
             yield from _paths(document, match)
 
 

@@ -60,11 +60,12 @@ def moves(deltas: Iterable[Delta]) -> dict[str, str]:
     for delta in deltas:
         if delta.old and delta.new and delta.old != delta.new:
             alike.setdefault(delta.old_blob or delta.old, {})[delta.old] = delta.new
-    found = {}
+    found: dict[str, str] = {}
     for pairs in alike.values():
-        for old, new in pairs.items():
-            rivals = pairs.values() if 1 < len(pairs) <= _MOST_ALIKE else ()
-            found[old] = max(new, *rivals, key=partial(_parts_in_common, old)) if rivals else new
+        found |= pairs
+        if 1 < len(pairs) <= _MOST_ALIKE:
+            for old, new in pairs.items():  # on a tie, git's own choice stands
+                found[old] = max(new, *pairs.values(), key=partial(_parts_in_common, old))
     return found
 
 

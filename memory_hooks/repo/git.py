@@ -84,11 +84,11 @@ class Git:
         return f":(literal){self.prefix}{path}"
 
     def start(
-        self, *args: str, online: dict[str, str] | None = None, output: IO[bytes] | None = None
+        self, *args: str, online: bool = False, output: IO[bytes] | None = None
     ) -> subprocess.Popen[bytes]:
-        """`online` allows the network, and holds the variables that it needs."""
+        """`online` allows the network."""
         settings = [word for setting in _SETTINGS for word in ("-c", setting)]
-        env = self._env | _QUIET | (_OFFLINE if online is None else online)
+        env = self._env | _QUIET | ({} if online else _OFFLINE)
         env["GIT_FLUSH"] = "0"
         pipe = subprocess.PIPE
         try:

@@ -198,9 +198,9 @@ class Snapshot(ABC):
         return found
 
 
-def listing(git: Git, *command: str) -> dict[str, str]:
+def listing(git: Git, *lister: str) -> dict[str, str]:
     """Each path that `ls-files` or `ls-tree` prints under the root, with what stands before it."""
-    text = composed(to_text(git.run(*command, "--", *git.whole_root)))
+    text = composed(to_text(git.run(*lister, "--", *git.whole_root)))
     cut = len(composed(git.prefix))
     fields = text.replace("\t", "\0").split("\0")
     if len(fields) != 2 * text.count("\0") + 1:  # a name holds a tab

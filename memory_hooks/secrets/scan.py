@@ -57,9 +57,9 @@ def _private_keys(text: str) -> Iterator[Secret]:
 def _tokens(text: str) -> Iterator[Secret]:
     windows = list(_windows(text))
     joined = "\n".join(window for _, window in windows)
-    rows = {index for hint, index in _HINTS if hint in joined} if windows else ()
+    rows = sorted({index for hint, index in _HINTS if hint in joined}) if windows else []
     for offset, window in windows:
-        for row, hints, pattern in map(_ROWS.__getitem__, sorted(rows)):
+        for row, hints, pattern in map(_ROWS.__getitem__, rows):
             if any(hint in window for hint in hints):
                 for match in pattern.finditer(window):
                     if _is_token(row, match):

@@ -160,7 +160,8 @@ def _password(
 
 def _following(text: str, label: re.Match[str]) -> Iterator[re.Match[str]]:
     """The ways in which a value may follow a label, the most explicit first."""
-    for pattern in (_NEXT_LINE, _LABELLED, _BARE if label[0].isascii() else _TIGHT, _BARE):
+    unspaced = () if label[0].isascii() else (_TIGHT,)
+    for pattern in (_NEXT_LINE, _LABELLED, *unspaced, _BARE):
         if match := pattern.match(text, label.end()):
             yield match
 
@@ -187,7 +188,7 @@ def _labelled(lower: str, label: re.Match[str], match: re.Match[str]) -> Iterato
         given = in_row or lead.endswith(("--", "with ")) or (not label[0].isascii() and value.isalnum())
         likely = stated or given or _is_mixed(value)
     if likely:
-        alone = signed and len(label[0]) != 4 and match.string[stop : stop + 1] in "\n" and is_coined(value)
+        alone = signed and label[0] != "pass" and match.string[stop : stop + 1] in "\n" and is_coined(value)
         yield from _password(
             match, certain=(quoted and stated and value.isalpha() and value.islower()) or alone
         )

@@ -43,6 +43,7 @@ class _Disturbed:
                 self._departure(delta) if delta.old != delta.new else self._edit(delta)
                 self._named_in(delta)
         snapshot = change.new.snapshot
+        self.link_names = {basename(link) for link in snapshot.links}
         added = {delta.new for delta in change.deltas if delta.new and delta.new != delta.old}
         if added:
             parents = {path.rpartition("/")[0] for path in snapshot.files if path not in added}
@@ -106,7 +107,7 @@ class _Disturbed:
         if not self.folders.isdisjoint({*parts, *map(_stem, parts), *reference.parent.split("/")}):
             return True
         folder = "".join(f"/{part}" for part in parts[:-1])
-        linked = not {*map(basename, self.change.new.snapshot.links)}.isdisjoint(parts[:-1])
+        linked = not self.link_names.isdisjoint(parts[:-1])
         return any(
             linked or ("/" + path).rpartition("/")[0].endswith(folder)
             for path in self.gone.get(parts[-1], ())
