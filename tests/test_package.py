@@ -78,12 +78,13 @@ def test_it_runs_once_installed(release, repo, tmp_path, origin):
 
 
 WATCHED = """
-import json, sys
+import sys
 started, before = [], set(sys.modules)
 sys.addaudithook(lambda event, args: event == "subprocess.Popen" and started.append(args[1]))
 from memory_hooks.cli import main
 code = main(["--staged", "--quiet"])
 modules = sorted(set(sys.modules) - before)
+import json
 print(json.dumps([code, modules, started]))
 """
 SLOW_IMPORTS = {"yaml", "pathspec", "tomllib", "json", "ast", "difflib", "hashlib", "http", "dataclasses"}
