@@ -28,10 +28,10 @@ from memory_hooks.core.paths import NOTES, basename
 from memory_hooks.core.patterns import Wording, regex
 from memory_hooks.core.search import lines_with
 from memory_hooks.facts import Facts
-from memory_hooks.facts.languages import is_manual, is_test_or_sample
+from memory_hooks.facts.languages import is_a_comment, is_manual, is_test_or_sample
 from memory_hooks.facts.lost import LostValue
 from memory_hooks.facts.manifests.spelling import RELEASED_BY_MINOR
-from memory_hooks.facts.presence import Presence, is_a_comment, presence
+from memory_hooks.facts.presence import Presence, presence
 from memory_hooks.facts.replacements import has_number, words_of
 
 _REACH, _MOST_FILES = 120, 40

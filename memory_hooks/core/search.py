@@ -7,7 +7,7 @@ from memory_hooks.core.patterns import places
 
 _IN_A_WORD = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 _FEW_PHRASES = 64  # for no more, the library can rule out a text twenty times as fast
-_MOST_IN_A_TABLE = 1500  # phrases; a full table searches faster, but is slow to build for more
+_MOST_IN_A_TABLE = 15_000  # phrases; a full table searches faster, but is slow to build for more
 _SPACE = ord(" ")
 _WORDS_ONLY = bytes(byte if byte in _IN_A_WORD else _SPACE for byte in range(256))
 

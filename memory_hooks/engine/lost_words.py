@@ -9,8 +9,16 @@ from memory_hooks.core.paths import basename
 from memory_hooks.core.patterns import Wording, lowered, regex
 from memory_hooks.core.search import Phrase
 from memory_hooks.facts.change import Change
-from memory_hooks.facts.languages import SOURCE_SUFFIXES, is_manual, is_of_the_product, is_searched, is_trace
-from memory_hooks.facts.presence import Presence, is_a_comment, presence, presence_in
+from memory_hooks.facts.languages import (
+    LONGEST_LINE,
+    SOURCE_SUFFIXES,
+    is_a_comment,
+    is_manual,
+    is_of_the_product,
+    is_searched,
+    is_trace,
+)
+from memory_hooks.facts.presence import Presence, presence, presence_in
 from memory_hooks.repo.diff import Delta
 
 if TYPE_CHECKING:
@@ -33,8 +41,8 @@ def removed_code(change: Change) -> Iterator[tuple[Delta, str]]:
     for delta in change.edited:
         old = change.old.files.document(delta.old or "")
         if is_searched(old.path) and not is_trace(old.path) and not old.problem:
-            lines = [line[:1000] for line in change.differing_lines(delta)[0] if not is_a_comment(line)]
-            yield delta, "\n".join(lines)
+            removed, _ = change.differing_lines(delta)
+            yield delta, "\n".join(line[:LONGEST_LINE] for line in removed if not is_a_comment(line))
 
 
 def tokens_in(code: str) -> set[str]:

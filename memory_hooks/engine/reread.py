@@ -17,8 +17,8 @@ from memory_hooks.engine.teaching import teach, teach_about
 from memory_hooks.facts.change import Change
 from memory_hooks.facts.definitions import defines, last_name
 from memory_hooks.facts.edits import SWAPPED, Edited, edited_names, swap_of
-from memory_hooks.facts.languages import SOURCE_SUFFIXES, is_of_the_product, is_trace
-from memory_hooks.facts.presence import is_a_comment, name_places
+from memory_hooks.facts.languages import SOURCE_SUFFIXES, is_a_comment, is_of_the_product, is_trace
+from memory_hooks.facts.presence import name_places
 from memory_hooks.repo.diff import Delta
 
 MOST = 10

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from memory_hooks.core.patterns import regex
 from memory_hooks.core.search import lines_with
-from memory_hooks.facts.presence import is_a_comment
+from memory_hooks.facts.languages import is_a_comment
 
 _LITERAL = regex(
     r"""(-?\d[\d_]{0,20}(?:\.\d{1,12})?)[uUlLfF]{0,3}|"([^"\\$\n{]*)"|'([^'\\\n]*)'|([Tt]rue|[Ff]alse)"""

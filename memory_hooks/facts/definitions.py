@@ -4,15 +4,18 @@ The patterns lean towards yes, because a wrong no would call a citation broken.
 """
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from memory_hooks.core.patterns import compiled, regex, vocabulary
+from memory_hooks.core.search import phrase_places
 from memory_hooks.facts.languages import ANY_DEFINITION, code_of, language_of, names_several
 
 _BINDING_FIELDS = vocabulary(
     "body orelse finalbody handlers cases targets target elts name items optional_vars"
 )
+_LONGEST_LEAD, _LONGEST_HEAD = 300, 2500  # characters of a definition before its name, and from there on
 _WORD = regex(r"[\w$]+")
 _A_LOCAL = regex(r"\n[ \t]+(?:const|let|var|val)(?: mut)? (?=$)")
 _SEPARATOR = regex(r"::|->|[.#\\]")
@@ -25,33 +28,43 @@ class Definition(NamedTuple):
     is_a_binding: bool
 
 
-@lru_cache(maxsize=64)
 def definitions(path: str, text: str) -> list[Definition]:
     code = code_of(path, text)
-    return _definitions_in(path, code, code)
+    return list(_definitions_in(path, code, code, ""))
 
 
-def definitions_of(name: str, path: str, text: str) -> list[Definition]:
+def definitions_of(name: str, path: str, text: str, any_case: bool = False) -> list[Definition]:
     """Finds one name's definitions, which is quicker. Their `start` is not meaningful."""
     code = code_of(path, text)
-    near = "\n\n".join(paragraph for paragraph in code.split("\n\n") if name in paragraph)
-    return [one for one in _definitions_in(path, code, near) if one.name == name] if near else []
+    if any_case:
+        name, code = name.lower(), code.lower()
+    near = "\n\n".join(_passages_with(name, code))
+    return [one for one in _definitions_in(path, code, near, name) if one.name == name] if near else []
 
 
-def _definitions_in(path: str, code: str, near: str) -> list[Definition]:
+def _passages_with(name: str, code: str) -> Iterator[str]:
+    """Yields the code around each use of the name, from the line above it to the end of its paragraph."""
+    end = 0
+    for at in phrase_places(code, name):
+        if at >= end:
+            before = "\n".join(code[max(at - _LONGEST_LEAD, 0) : at].split("\n")[-2:])
+            after = code[at : at + _LONGEST_HEAD].partition("\n\n")[0]
+            end = at + min(len(after), _LONGEST_HEAD // 2)  # a later use may need more of what follows
+            yield before + after
+
+
+def _definitions_in(path: str, code: str, near: str, sought: str) -> Iterator[Definition]:
     """A list of names, as in an enum, is sought in all the code, and a single name in the `near` part."""
-    language, found = language_of(path), []
+    language = language_of(path)
     patterns = [*(language.definitions or ANY_DEFINITION), *language.bindings] if language else ANY_DEFINITION
     for pattern in patterns:
         is_a_binding = bool(language and pattern in language.bindings)
-        for match in compiled(pattern, re.MULTILINE).finditer(code if names_several(pattern) else near):
+        matches = compiled(pattern, re.MULTILINE).finditer(code if names_several(pattern) else near)
+        for match in (match for match in matches if sought in match[1]):
             words = () if "-" in match[1] else _WORD.finditer(match.string, *match.span(1))
             names = {match[1]: match.start(1)} | {word[0]: word.start() for word in words}
-            is_local = _A_LOCAL.search(code, max(match.start(1) - 40, 0), match.start(1))
-            found += [
-                Definition(name, start, is_a_binding or bool(is_local)) for name, start in names.items()
-            ]
-    return found
+            is_local = _A_LOCAL.search(match.string, max(match.start(1) - 40, 0), match.start(1))
+            yield from (Definition(name, at, is_a_binding or bool(is_local)) for name, at in names.items())
 
 
 def last_name(symbol: str) -> str:
@@ -75,9 +88,9 @@ def defines(path: str, text: str, symbol: str) -> bool | None:
         dotted = "." + ".".join(parts[1:] if owners and f"/{owners[0]}.py" in f"/{path}" else parts)
         return any(qualified.endswith(dotted) for qualified in outline)
     fold = str.lower if language.any_case else str
-    names = {fold(one.name) for one in definitions(path, text)}
     is_owned = all(fold(owner) in fold(code_of(path, text) + path) for owner in owners[-1:])
-    return fold(symbol) in names or (fold(name) in names and is_owned)
+    spellings = {symbol, name} if is_owned else {symbol}
+    return any(definitions_of(one, path, text, language.any_case) for one in spellings)
 
 
 def _at_a_glance(code: str, owners: list[str], name: str) -> bool | None:

@@ -10,8 +10,7 @@ from typing import NamedTuple
 from memory_hooks.core.patterns import regex
 from memory_hooks.core.search import has_phrase
 from memory_hooks.facts.definitions import definitions
-from memory_hooks.facts.languages import SOURCE_SUFFIXES, code_of, language_of
-from memory_hooks.facts.presence import is_a_comment
+from memory_hooks.facts.languages import SOURCE_SUFFIXES, code_of, is_a_comment, language_of
 from memory_hooks.facts.replacements import new_name
 
 _KEY = regex(r"""[\s-]*["']?([A-Za-z_][\w.-]*)["']? *[:=]""")

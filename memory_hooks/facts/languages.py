@@ -95,6 +95,7 @@ ANY_DEFINITION = (
     _WITH_BODY.replace(r"const\b", r"async\b"),
 )
 _BY_SUFFIX = {suffix: language for language in _LANGUAGES for suffix in language.suffixes.split()}
+LONGEST_LINE = 1000  # characters that are read of a line of code. A longer one was made by a program
 SOURCE_SUFFIXES = (*_BY_SUFFIX, ".R")
 # Prose, data and media, which say nothing of what the code has.
 _NOT_CODE = tuple(
@@ -126,6 +127,7 @@ _BUILD_OUTPUT = regex(
 _TRACE = regex(
     r"(?i)(?:^|/)(?:migrations?|migrate|alembic/versions|_*generated_*)/|[._](?:pb2?|pb2_grpc|gen|g|generated)\."
 )
+COMMENT = regex(r"\s*+(?:#(?!\[|define|if|elif|include|import|pragma)|//|/\*|\* |-- |<!--|;)")
 _DATED = regex(r"20\d\d-\d\d-\d\d")
 _NOT_THE_PRODUCT = regex(
     r"(?i)(?:^|/)(?:tests?|testdata|__tests__|spec|fixtures?|examples?|samples?|templates?|third_party)/|(?:^|/)test_|[_.](?:tests?|spec)\."
@@ -137,11 +139,11 @@ def is_test_or_sample(path: str) -> bool:
     return bool(_NOT_THE_PRODUCT.search(path))
 
 
-@cache
 def _is_generated(path: str) -> bool:
     return path.endswith(_GENERATED) or bool(_BUILD_OUTPUT.search(path))
 
 
+@cache
 def is_searched(path: str) -> bool:
     """Code in any language, or what configures or builds it. Not prose, a dated record, or what a program wrote."""
     if _is_generated(path):
@@ -169,6 +171,10 @@ def is_manual(path: str) -> bool:
 
 def is_of_the_product(path: str) -> bool:
     return is_searched(path) and not is_test_or_sample(path)
+
+
+def is_a_comment(start_of_line: str) -> bool:
+    return bool(COMMENT.match(start_of_line))
 
 
 def language_of(path: str) -> Language | None:

@@ -4,6 +4,7 @@ For a change that is its diff. For an audit it is the versions of the files that
 the notes. This only says where to look: a verdict rests on the commit that wrote the claim.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby, islice, starmap
@@ -15,12 +16,20 @@ from memory_hooks.core.paths import basename
 from memory_hooks.core.search import Finder
 from memory_hooks.facts.files import Files
 from memory_hooks.facts.history import History
-from memory_hooks.facts.languages import is_manual, is_of_the_product, is_searched, is_trace
+from memory_hooks.facts.languages import (
+    COMMENT,
+    LONGEST_LINE,
+    is_manual,
+    is_of_the_product,
+    is_searched,
+    is_trace,
+)
 from memory_hooks.facts.replacements import ValueChange, changed_values, leads_of_numbers
 from memory_hooks.facts.words import LARGEST_FILE, Words, as_utf8
 
 # A line that was copied forward may name what went before it was written, so these many days count too.
 _EARLIER_DAYS = (1, 2, 4, 8, 32, 128)
+_COMMENT = re.compile(COMMENT.pattern.encode())
 _MOST_VERSIONS = 200  # of a note
 _MOST_OF_A_FILE = 24  # old versions. Of more, an even sample is read
 
@@ -66,17 +75,14 @@ class Lost:
 
     def _values_of(self, old_path: str, versions: Iterable[tuple[OldFile, bytes]]) -> Iterator[LostValue]:
         """A version is compared only if a line that it lost starts as one of today's does, up to a digit."""
-        has_comments = not is_manual(old_path)
-        lost = {
-            file.blob: leads_of_numbers(lines.decode(errors="replace"), has_comments, self._numbers_said)
-            for file, lines in versions
-        }
+        said, has_comments = self._numbers_said, not is_manual(old_path)
+        lost = {file.blob: leads_of_numbers(lines.decode(errors="replace"), said) for file, lines in versions}
         path = self._present_path(old_path) if any(lost.values()) else None
         text = self._files.text(path) if path else ""
         today = leads_of_numbers(text)
         for blob, leads in lost.items():
-            if path and leads & today:
-                changes = changed_values(self._history.blob_text(blob) or "", text, has_comments, leads)
+            if path and (shared := leads & today):
+                changes = changed_values(self._history.blob_text(blob) or "", text, has_comments, shared)
                 yield from (LostValue(change, old_path, path) for change in changes)
 
     @cached_property
@@ -96,7 +102,7 @@ class Lost:
 
     @cached_property
     def _lines(self) -> list[tuple[OldFile, bytes]]:
-        """For each old file, the lines that neither today's nor a newer old one has."""
+        """For each old file, the lines that neither today's nor a newer old one has, less its comments."""
         if not self._history.knows_every_name:
             return []
         old = list(self._old_files())
@@ -113,7 +119,8 @@ class Lost:
                 last, seen = file.path, set(next(today).split(b"\n") if file.path in paths else [b""])
             lines = set(as_utf8(data).split(b"\n")) - seen if len(data) <= LARGEST_FILE else set()
             seen |= lines
-            found += [(file, b"\n".join(lines))] if lines else []
+            code = (line[:LONGEST_LINE] for line in lines if is_manual(file.path) or not _COMMENT.match(line))
+            found += [(file, b"\n".join(code))] if lines else []
         return found
 
     def _old_files(self) -> Iterator[OldFile]:

@@ -9,12 +9,19 @@ from memory_hooks.core.patterns import regex
 from memory_hooks.core.search import phrase_places
 from memory_hooks.facts import Facts
 from memory_hooks.facts.definitions import definitions_of
-from memory_hooks.facts.languages import SOURCE_SUFFIXES, code_of, is_test_or_sample, is_trace, without_noise
+from memory_hooks.facts.languages import (
+    SOURCE_SUFFIXES,
+    code_of,
+    is_a_comment,
+    is_test_or_sample,
+    is_trace,
+    language_of,
+    without_noise,
+)
 
-_COMMENTS = ("#", "//", "/*", "* ", "-- ", "<!--", ";")
-_DIRECTIVES = ("#[", "#define", "#if", "#elif", "#include", "#import", "#pragma")
 _SIGNS = frozenset("\"'#/-")  # with which a string or a comment may start
 _LONG_COMMENTS = (("/*", "*/"), ("<#", "#>"), ("\n=begin", "\n=end"))
+_LONG_QUOTES = ('"""', "'''", "`")
 _GENERATED = regex(
     r"(?im)do not edit|@generated|^\W*(?:this \w+ (?:is|was) |code |auto\w*[- ]?)?generated (?:by|from|code)"
 )
@@ -40,11 +47,6 @@ def name_places(text: str, name: str) -> Iterator[int]:
         )
         if not (is_continued and "-" in name):
             yield at
-
-
-def is_a_comment(start_of_line: str) -> bool:
-    start = start_of_line.lstrip()
-    return start.startswith(_COMMENTS) and not start.startswith(_DIRECTIVES)
 
 
 @remembered
@@ -97,7 +99,7 @@ def _line_by_line(path: str, text: str, name: str) -> Iterator[Presence | None]:
         elif not _is_code_on_its_line(path, before):
             is_a_remark = " # " in before or " // " in before
             yield Presence.NONE if is_a_remark else min(_in_a_string(before), most)
-        elif is_in_doubt := is_in_doubt or _may_be_in_a_long_string(text, at):
+        elif is_in_doubt := is_in_doubt or _may_be_in_a_long_string(path, text, at):
             yield None
         else:
             yield most if name.isdigit() else Presence.IN_USE
@@ -124,7 +126,10 @@ def _in_a_string(before: str) -> Presence:
     return Presence.LITERAL if before.endswith(("$", "{")) else Presence.IN_TEXT
 
 
-def _may_be_in_a_long_string(text: str, at: int) -> bool:
-    """Or in a long comment."""
-    is_open = any(text.rfind(start, 0, at) > text.rfind(end, 0, at) for start, end in _LONG_COMMENTS)
-    return is_open or any(text.count(mark, 0, at) % 2 for mark in ('"""', "'''", "`"))
+def _may_be_in_a_long_string(path: str, text: str, at: int) -> bool:
+    """Or in a long comment. Only the marks that the file's language has count."""
+    language = language_of(path)
+    noise = language.noise.replace("\\", "") if language else ""
+    comments = (marks for marks in _LONG_COMMENTS if marks[0].strip() in noise)
+    is_open = any(text.rfind(start, 0, at) > text.rfind(end, 0, at) for start, end in comments)
+    return is_open or any(text.count(mark, 0, at) % 2 for mark in _LONG_QUOTES if mark in noise)

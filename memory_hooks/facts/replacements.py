@@ -1,7 +1,7 @@
 """What replaced what between two versions of a file, in any language: a name, or a number."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,10 +9,11 @@ from memory_hooks.core.patterns import regex
 from memory_hooks.core.search import has_phrase, lines_with
 
 _LONGEST_LINE, _MOST_LINES, _LONGEST_BLOCK = 400, 10, 8
+_MOST_ALIKE = 50  # changed lines that start alike. More are a table of data
 _NUMBER = regex(r"(?a)(?<![\d#_])(?<!\d\.)(?:(?<![A-Za-uw-z])|(?=\d+\.\d))\d++(?:[._]\d++)*+")
 _A_DATE = regex(r"\d{4}-\d\d-\d\d(?:[T ][\d:.+-]++)?")  # its parts are no values
 _DIGITS = regex(r"[0-9]+")
-_AT_A_DIGIT = regex(r"\n([^0-9\n]*+)([0-9].*)")
+_AT_A_DIGIT = regex(r"\n[ \t]*+([^0-9\n]*+)([0-9].*)")
 _WORD = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _A_NAME = r"([\w@./#][\w./:@+-]*?)"
 _COMMENT = regex(r"\s*(?:#(?!define)|//|/?\*|-- |<!--|;)|.*\s(?:#|//) ")
@@ -91,21 +92,21 @@ def _between_the_same_signs(line: str, name: str, added: list[str]) -> Iterator[
 
 
 def changed_values(
-    old_text: str, new_text: str, has_comments: bool = True, among: Iterable[str] | None = None
+    old_text: str, new_text: str, has_comments: bool = True, leads: Collection[str] | None = None
 ) -> list[ValueChange]:
     """Lines are paired by being the same but for their numbers, or else the same up to a number.
 
-    `among` limits that to the lines with certain leads, as `leads_of_numbers` gives them.
+    `leads` limits that to certain lines, as `leads_of_numbers` gives them.
     """
-    old, new = _numbered_lines(old_text), _numbered_lines(new_text)
-    leads = {old[line] for line in old.keys() - new.keys()} & {new[line] for line in new.keys() - old.keys()}
-    leads = leads if among is None else leads.intersection(map(str.lstrip, among))
+    leads = leads_of_numbers(new_text) if leads is None else leads
+    old, new = _numbered_lines(old_text, leads), _numbered_lines(new_text, leads)
     removed, added = (
         [
-            one
-            for line, lead in own.items()
-            if lead in leads and line not in other
-            for one in _numbers_on(*line)
+            number
+            for lead in sorted(old.keys() & new.keys())
+            if len(lines := [line for line in own[lead] if line not in other[lead]]) <= _MOST_ALIKE
+            for line in lines
+            for number in _numbers_on(*line)
         ]
         for own, other in ((old, new), (new, old))
     )
@@ -126,14 +127,13 @@ def changed_values(
     ]
 
 
-def leads_of_numbers(text: str, has_comments: bool = False, numbers: set[str] | None = None) -> set[str]:
-    """Returns the text before the first digit of each line that is no comment and has one of the numbers."""
-    leads = {
+def leads_of_numbers(text: str, numbers: set[str] | None = None) -> set[str]:
+    """Returns the text before the first digit of each line that has one of the numbers, or any."""
+    return {
         lead
         for lead, rest in _AT_A_DIGIT.findall("\n" + text)
         if numbers is None or not numbers.isdisjoint(_DIGITS.findall(rest.replace("_", "")))
     }
-    return {lead for lead in leads if not (has_comments and _COMMENT.match(lead))}
 
 
 class _Number(NamedTuple):
@@ -144,30 +144,28 @@ class _Number(NamedTuple):
     after: str
 
 
-@lru_cache(2)
-def _numbered_lines(text: str) -> dict[tuple[str, str], str]:
-    """Maps each line that has a digit to its text before that. Each comes with its owner, if any."""
-    lines, found = text.split("\n"), {}
-    for at, digits in enumerate(map(_DIGITS.search, lines)):
-        if digits and len(line := lines[at]) < _LONGEST_LINE:
-            found[line.strip(), _owner(lines, at)] = line[: digits.start()].lstrip()
+def _numbered_lines(text: str, leads: Collection[str]) -> dict[str, dict[tuple[str, str], None]]:
+    """Maps each of the leads to the lines that start with it and go on with a digit, each with its owner."""
+    found: dict[str, dict[tuple[str, str], None]] = {}
+    for match in _AT_A_DIGIT.finditer("\n" + text):
+        if match[1] in leads and len(match[0]) <= _LONGEST_LINE:
+            found.setdefault(match[1], {})[match[0].strip(), _owner(text, match.start(), match[0][1:])] = None
     return found
 
 
-def _owner(lines: list[str], at: int) -> str:
+def _owner(text: str, at: int, line: str) -> str:
     """The line that says whose version or default a line gives: the one above, or the head of its block."""
-    start, depth = lines[at].lstrip()[:30].lower(), _indent(lines[at])
-    if "version" in start:
-        return lines[at - 1].strip()[:100] if at else ""
-    above = (
-        range(at - 1, max(at - _LONGEST_BLOCK, -1), -1) if start.lstrip("\"'").startswith("default") else ()
-    )
-    head = next(
-        (number for number in above if lines[number].strip() and _indent(lines[number]) < depth), None
-    )
-    if head is None:
+    start = line.lstrip()[:30].lower()
+    if "version" not in start and not start.lstrip("\"'").startswith("default"):
         return ""
-    return lines[head + lines[head].rstrip().endswith("(")].strip()[:100]  # a call's first argument
+    before = text[max(at - _LONGEST_BLOCK * _LONGEST_LINE, 0) : at]
+    lines = (before + line).split("\n")[-_LONGEST_BLOCK:]
+    if "version" in start:
+        return "".join(lines[-2:-1]).strip()[:100]
+    heads = [n for n, above in enumerate(lines) if above.strip() and _indent(above) < _indent(line)]
+    if not heads:
+        return ""
+    return lines[heads[-1] + lines[heads[-1]].rstrip().endswith("(")].strip()[:100]  # a call's first argument
 
 
 def _indent(line: str) -> int:

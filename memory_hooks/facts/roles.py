@@ -6,8 +6,8 @@ from itertools import islice
 
 from memory_hooks.core.patterns import regex
 from memory_hooks.facts.definitions import definitions_of
-from memory_hooks.facts.languages import SOURCE_SUFFIXES, code_of
-from memory_hooks.facts.presence import is_a_comment, name_places
+from memory_hooks.facts.languages import SOURCE_SUFFIXES, code_of, is_a_comment
+from memory_hooks.facts.presence import name_places
 
 _MOST_PLACES, _REACH = 100, 200
 _OF_DATA = (".json", ".jsonc", ".yaml", ".yml", ".toml", ".xml", ".html")  # whose strings may be prose

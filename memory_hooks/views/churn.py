@@ -7,8 +7,7 @@ from itertools import takewhile
 from memory_hooks.core.paths import ancestors, basename, under
 from memory_hooks.core.search import has_phrase
 from memory_hooks.facts import Facts
-from memory_hooks.facts.languages import SOURCE_SUFFIXES, is_of_the_product
-from memory_hooks.facts.presence import is_a_comment
+from memory_hooks.facts.languages import SOURCE_SUFFIXES, is_a_comment, is_of_the_product
 from memory_hooks.repo.log import Event
 from memory_hooks.views.library import Entry, Row
 
