@@ -151,7 +151,7 @@ def test_ci_ends_with_the_test_command():
 
 
 def test_the_steps_for_old_drift(repo):
-    notes = {"CLAUDE.md": "See `src/a.py` and [the plan](plan.md).\n", "src/a.py": source("a")}
+    notes = {"CLAUDE.md": "See `src/a.py`.\nSee [the plan](plan.md).\n", "src/a.py": source("a")}
     repo.commit(notes, {"src/b.py": Moved("src/a.py")})
     steps = [line.partition("#")[0].split()[1:] for line in snippets("README.md", "sh")[3].splitlines()]
     assert [repo.run(*step).code for step in steps] == [1, 1, 1, 0]

@@ -42,6 +42,7 @@ _IS_USED = Wording(
 _IS_LISTED = Wording(
     r"(?:^\W*|[|:,+(：、] ?| and )¤(?: v?\d| ?[>=~]=|\.?$| ?[,|(+、:)]| [-–—] | for | and )"
 ).search
+_IS_THE_SUBJECT = Wording(r"(?:^\W*|\. )¤ (?:is|[a-z]+[^su]s) (?!are |and |in |of |for )").search
 _OF_PACKAGES = Wording(r"stack|depend|librar|package|crate|framework|tech|built (?:on|with)|依赖|技术|框架")
 
 
@@ -173,7 +174,8 @@ def _count_signs(claim: Claim, lost: Package) -> int:
     is_in_a_sentence = around.partition("¤")[0][-3:].strip().islower() and around[0] != "#"
     # A word in capitals alone is a format or a standard, such as CORS, which outlives any package.
     is_capitalised = all(not word.islower() for word in written.split()) and not written.isupper()
-    is_a_name = is_compound or (is_capitalised and (is_listed or is_in_a_sentence or is_in_a_stack))
+    is_telling = is_listed or is_in_a_sentence or is_in_a_stack or _IS_THE_SUBJECT(around)
+    is_a_name = is_compound or (is_capitalised and is_telling)
     if not is_a_name and (" " in spelling or spelling in ALSO_ENGLISH or written.isupper()):
         return 0
     is_placed = _IS_USED(around) or (is_listed and (is_in_a_stack or (is_a_name and " " not in spelling)))

@@ -20,7 +20,7 @@ from memory_hooks.facts import Facts
 from memory_hooks.facts.languages import is_test_or_sample
 from memory_hooks.facts.manifests import format_of
 from memory_hooks.facts.presence import Presence
-from memory_hooks.facts.replacements import words_of
+from memory_hooks.facts.replacements import kebab, words_of
 from memory_hooks.facts.roles import Role, role_in
 
 OWN_BY_ITSELF = (Role.DEFINITION, Role.VARIABLE, Role.OPTION, Role.ROUTE)
@@ -61,7 +61,13 @@ class LostName(NamedTuple):
     @property
     def new_name(self) -> str | None:
         new = self.removal and self.removal.new_name
-        return "--" * (self.claim.reference.type == FLAG) + new if new else None
+        new = kebab(new) if new and self.is_derived else new
+        return "--" * self.claim.reference.text.startswith("--") + new if new else None
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether the note has the name that a library makes of the code's, as `--dry-run` of `dry_run`."""
+        return self.claim.reference.path != self.claim.reference.text
 
     @property
     def _is_one_word(self) -> bool:
@@ -141,6 +147,7 @@ class LostName(NamedTuple):
             + doubt_if(records.tells_of_a_removal(note, reference), "its sentence tells of a removal")
             + doubt_if(is_test_or_sample(self.path), "only the tests had it")
             + doubt_if(is_borrowed, "it may be a library's, which still has it")
+            + doubt_if(self.is_derived, "the program may give that command or option another name")
             + doubt_if(self._is_a_value(), "it may be one of several values")
             + doubt_if(self._may_be_an_ordinary_word(), "it may be an ordinary word")
             + (() if self.new_name else self._doubts_of_a_removal())

@@ -12,7 +12,7 @@ from memory_hooks.checks.citations.inside import judge_by_its_lead
 from memory_hooks.checks.citations.paths import is_local
 from memory_hooks.checks.claim import Claim, tense_of_note
 from memory_hooks.checks.lost_name import OWN_BY_ITSELF, LostName, is_a_plain_word
-from memory_hooks.checks.other_forms import other_forms
+from memory_hooks.checks.other_forms import derived_from, other_forms
 from memory_hooks.checks.survival import lives_on
 from memory_hooks.claims.document import Document
 from memory_hooks.claims.marked import Reference
@@ -26,7 +26,7 @@ from memory_hooks.core.paths import basename
 from memory_hooks.core.patterns import regex, vocabulary
 from memory_hooks.core.search import has_phrase
 from memory_hooks.facts import Facts
-from memory_hooks.facts.languages import is_test_or_sample
+from memory_hooks.facts.languages import DERIVES_NAMES, is_test_or_sample
 from memory_hooks.facts.presence import Presence, presence
 from memory_hooks.facts.roles import Role, role_in
 from memory_hooks.repo.log import Revision
@@ -79,6 +79,7 @@ def _prepare(notes: Sequence[Document], facts: Facts) -> None:
     found = {
         (c.reference.path, c.reference.type): c.reference for note in notes for c in _claims(note, facts)
     }
+    found |= {(one.path, one.type): one for r in found.values() for one in derived_from(r)}
     facts.lost.search(phrase for r in found.values() for phrase in (r.path, *_spellings(r, facts)))
     for note in notes:
         facts.words.expect(
@@ -106,7 +107,7 @@ def _judge(note: Document, facts: Facts) -> Iterator[Verdict]:
         reference = claim.reference
         if not told.isdisjoint(range(reference.start, reference.end)):
             continue  # a name that overlaps it, as its host does a URL, has a finding already
-        verdict = packages.judge(claim) or _judge_name(claim)
+        verdict = packages.judge(claim) or _judge_name(claim) or _judge_derived(claim)
         if verdict is None and reference.type == SYMBOL and _is_marked(reference):
             verdict = judge_by_its_lead(claim)
         if verdict and verdict.finding:
@@ -125,6 +126,16 @@ def _counted(claim: Claim) -> Verdict | None:
 def _judge_name(claim: Claim) -> Verdict | None:
     lost = _as_lost(claim)
     return _dead(lost) if lost and lost.is_meant() and not lives_on(lost) else None
+
+
+def _judge_derived(claim: Claim) -> Verdict | None:
+    facts = claim.facts
+    for reference in derived_from(claim.reference):
+        lost = _as_lost(Claim(facts, claim.document, reference))
+        if lost and lost.removal and DERIVES_NAMES.search(lost.removal.before):
+            is_kept = presence(facts, claim.reference.path.removeprefix("--")) >= Presence.LITERAL
+            return None if is_kept or _is_another_thing(claim) else _dead(lost)
+    return None
 
 
 def why_not_dead(claim: Claim) -> str:
@@ -187,9 +198,11 @@ def _is_another_thing(claim: Claim) -> bool:
         return False
     line, column = claim.document.position(reference.start)
     before = claim.document.lines[line - 1][max(column - 300, 0) : column - 1]
+    if before.endswith("/") and claim.files.ending_in(before.split()[-1].strip("/")):
+        return True
     command = _LAUNCHER.sub("", re.split(r"[`|;&$]", before)[-1].lstrip()).split()
     is_handed_on = "--" in command or command[:2] == ["go", "run"]
-    is_its_own = reference.type == FLAG or len(command) == 1 or is_a_plain_word(reference)
+    is_its_own = reference.type == FLAG or len(command) <= (2 if is_a_plain_word(reference) else 1)
     return bool(command) and basename(command[0]) in _COMMON_PROGRAMS and is_its_own and not is_handed_on
 
 
@@ -222,7 +235,7 @@ def _dead(lost: LostName) -> Verdict | None:
         grounds = grounds._replace(tense=Tense.PAST)
     return claim.fails(
         BROKEN,
-        "DEAD-SYMBOL" if is_a_symbol else "DEAD-NAME",
+        "DEAD-SYMBOL" if is_a_symbol and not lost.is_derived else "DEAD-NAME",
         f"`{name}` {role.value}; it was in `{path}`",
         path,
         proof=removal.proof if removal else "",

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from memory_hooks.claims.marked import Reference
-from memory_hooks.claims.names import ADDRESS, DOTTED, LITERAL, ROUTE
+from memory_hooks.claims.names import ADDRESS, DOTTED, FLAG, LITERAL, ROUTE, SYMBOL, WORD
+from memory_hooks.claims.unmarked import CODE, COMMAND
 from memory_hooks.facts import Facts
 from memory_hooks.facts.presence import Presence, presence
 from memory_hooks.facts.replacements import words_of
@@ -32,6 +33,14 @@ def other_forms(reference: Reference) -> list[str]:
         parts = (f"{first}_", rest) if "_" in rest else (f"{first}_",)
         forms |= {quote + part + quote for part in parts for quote in "\"'"}
     return sorted(forms - {name})
+
+
+def derived_from(reference: Reference) -> list[Reference]:
+    """The definitions that a library may have named an option or a subcommand after."""
+    is_a_command = reference.type == WORD and reference.tail == COMMAND and "-" in reference.path
+    words = words_of(reference.path) if is_a_command or reference.type == FLAG else []
+    forms = {"_".join(words), "".join(map(str.capitalize, words))} if words else ()
+    return [reference._replace(path=form, type=SYMBOL, tail=CODE) for form in sorted(forms)]
 
 
 def forms_in_use(facts: Facts, reference: Reference) -> Iterator[str]:

@@ -22,7 +22,8 @@ _BUILT_INS = vocabulary(
     "review init help clear compact plan memory status config model doctor security-review"
 )
 WRITE_THE_PRESENT_NAME = "write the present name, or say that it was removed"
-_OF_PAGES = regex(r"(?:^|/)(?:app|pages|routes)(?:/\([\w-]+\))*$")
+_OF_PAGES = regex(r"(?:^|/)(?:app|pages|routes|server)(?:/\([\w-]+\))*$")
+_PAGE_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".vue", ".astro", ".get.ts", ".post.ts")
 _PACKAGE_FILES = ("package.json", "composer.json", "pyproject.toml", "Cargo.toml")
 _CALLS_IT_A_TASK = regex(r"\** (?:skill|(?:sub)?agent)\b")
 _OF_TASKS = regex(r"(?i)skill|command|agent")
@@ -72,14 +73,21 @@ def _by_its_path(
 
 
 def _page(claim: Claim) -> Verdict | None:
-    """A route that a framework makes of a folder's path."""
+    """A route that a framework makes of the path of a folder or a file."""
     route = claim.reference.path
-    gone = [
-        path for path in claim.history.once_ending_in(route[1:]) if _OF_PAGES.search(path.removesuffix(route))
-    ]
-    if not gone or claim.files.ending_in(route[1:]) or presence(claim.facts, route) >= Presence.LITERAL:
+    tails = [route[1:] + suffix for suffix in ("", *_PAGE_SUFFIXES)]
+    former = (path for tail in tails for path in claim.history.once_ending_in(tail))
+    gone = [path for path in former if _OF_PAGES.search(path.rpartition(route)[0])]
+    if not gone or any(map(claim.files.ending_in, tails)) or presence(claim.facts, route) >= Presence.LITERAL:
         return None
-    return _by_its_path(claim, gone, "route", lambda old, new: new.removeprefix(old.removesuffix(route)))
+
+    def rename(old: str, new: str) -> str | None:
+        top, _, suffix = old.rpartition(route)
+        return (
+            new.removeprefix(top).removesuffix(suffix) if under(new, top) and new.endswith(suffix) else None
+        )
+
+    return _by_its_path(claim, gone, "route", rename)
 
 
 def _task(claim: Claim) -> Verdict | None:

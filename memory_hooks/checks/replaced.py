@@ -28,6 +28,7 @@ from memory_hooks.core.paths import NOTES, basename
 from memory_hooks.core.patterns import Wording, regex
 from memory_hooks.core.search import lines_with
 from memory_hooks.facts import Facts
+from memory_hooks.facts.constants import constants
 from memory_hooks.facts.languages import is_a_comment, is_manual, is_test_or_sample
 from memory_hooks.facts.lost import LostValue
 from memory_hooks.facts.manifests.spelling import RELEASED_BY_MINOR
@@ -133,21 +134,25 @@ def _judge_number(claim: Claim, number: Number, how: Tie, lost: LostValue) -> Ve
     is_distinctive = len(number.value.rstrip("0")) > 3
     if how is not Tie.SURE and is_distinctive and presence(claim.facts, number.value) >= Presence.LITERAL:
         return None  # the line is as likely about the code that still has that number
+    if how is Tie.LOOSE and has_number(claim.files.text(lost.path), number.value):
+        return None
     others = _still_giving(claim.facts, lost, number.value if number.is_a_port else "")
     alike = sum(one.change[:2] == change[:2] for one in _by_value(claim.facts)[number.value])
     doubts = _doubts(claim, number, how, lost) + doubt_if(others, "some code still has the old value")
     grounds = claim.grounds(lambda at: change.old_line in claim.history.text_at(at, lost.old_path), doubts)
     if grounds.timing is not Timing.WHILE_TRUE or others >= alike:
         return None
-    now = ".".join(change.new.split(".")[: number.value.count(".") + 1])
+    now = ".".join(change.new.split(".")[: number.value.count(".") + 1]) + change.new_unit
+    text = f"{int(now):,}" if "," in written and now.isdigit() else now
+    is_loose = how is Tie.LOOSE or (_is_in_a_command(claim) and "." in number.value)
     lines = claim.files.document(lost.path).lines
     return outdated(
         claim,
         "STALE-COUNT" if is_manual(lost.old_path) else "STALE-FACT",
         f"{'port ' * number.is_a_port}`{written}` is now `{now}` in `{lost.path}`",
         (lost.path, next(at for at, line in enumerate(lines, 1) if change.new_line in line)),
-        grounds._replace(tense=claim.context_tense, is_loose=_is_in_a_command(claim) and "." in number.value),
-        edit=claim.edit(f"{int(now):,}" if "," in written and now.isdigit() else now, False),
+        grounds._replace(tense=claim.context_tense, is_loose=is_loose),
+        edit=None if change.new_unit else claim.edit(text, is_certain=False),
         key=_key(claim, "port" if number.is_a_port else name_of(lost)),
         now=f"`{now}`",
     )
@@ -168,15 +173,17 @@ def _is_said_to_be_in_use(claim: Claim, number: Number, lost: LostValue) -> bool
         return False
     if is_talk(note, start, end):  # "since 2.1" stays true, and "after 3 tries" does not
         return "." not in lost.change.old and not is_talk(note, start, end, talk=OF_ANOTHER_TIME)
-    return not _is_named(note, start, lost)
+    return not _is_named(claim, lost)
 
 
-def _is_named(note: Document, start: int, lost: LostValue) -> bool:
-    """Another check compares a value that follows its name with today's code, in any unit."""
-    if "." in lost.change.old or covering(note.markdown.blocks, start):
+def _is_named(claim: Claim, lost: LostValue) -> bool:
+    """Another check compares a value that follows its name with a plain one in the code, in any unit."""
+    note, start, name = claim.document, claim.reference.start, name_of(lost)
+    if not name or "." in lost.change.old or covering(note.markdown.blocks, start):
         return False
-    return any(
-        one.start <= start < one.end and one.name == name_of(lost) for one in note.derive(named_values)
+    is_plain = any(one.value is not None for one in constants(lost.path, lost.change.new_line, name))
+    return is_plain and any(
+        one.start <= start < one.end and one.name == name for one in note.derive(named_values)
     )
 
 
@@ -199,7 +206,8 @@ def _doubts(claim: Claim, number: Number, how: Tie, lost: LostValue) -> tuple[st
     )
     is_talked_about = is_talk(claim.document, claim.reference.start, claim.reference.end)
     return (
-        doubt_if(how is not Tie.SURE, "the line only shares words with the line that changed")
+        doubt_if(how <= Tie.LIKELY, "the line only shares words with the line that changed")
+        + doubt_if(lost.change.new_unit, "its unit has changed too")
         + doubt_if(_is_a_small_step(number, lost), "it is a step within a major version")
         + doubt_if(is_a_sample and not number.is_a_port, "it may show what to pass")
         + doubt_if(is_talked_about and not number.is_a_port, "it may only talk about the value")

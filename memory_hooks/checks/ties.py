@@ -18,8 +18,10 @@ _NAMES = regex(r"[A-Za-z_][\w-]*")
 _NO_SUBJECT = vocabulary("""
     a an the and or of to in on at by for with is are has it its as be v version default value const let var
     val final static export public private readonly define return self this int number new env get max min
-    image from name com org http channel toolchain
+    image from name com org http channel toolchain required
 """)
+_A_TYPE = regex(r"(?<=\w)\??: ?[A-Za-z][\w:.<>\[\]| ]*(?= =)|\{ get;[^}]*\}")
+_A_CONVERSION = regex(r"[=:] (?:new )?[\w:.]+\((?:\n|$)")  # such as `= Duration::from_secs(`
 _A_PORT = Wording(
     r"(?:(?<![a-z])(?:port[ao]?|puerto)|порт[еу]?|端口|ポート|포트)\W{0,5}$|(?:localhost|[\d\]`'\" ]):$"
 )
@@ -29,14 +31,17 @@ SETS_A_PORT = regex(
 _BEFORE_A_VERSION = Wording(r"version|\w[:@-]v?$|[\^~]$")
 _A_SECTION = Wording(r"(?:§ ?|section |chapter |第 ?)$")
 _OPENS_A_BLOCK = regex(r"[-*+#>|]|\d+[.)] ")
+_ENDS_AN_ENTRY = regex(r"[ *+]*(?:\||$)")
 _START_OF_A_LINE = 25  # characters
 _SMALLEST_COUNT = 5  # anything comes in twos and threes
 
 
 class Tie(IntEnum):
     NONE = 0
-    LIKELY = 1
-    SURE = 2
+    LOOSE = 1  # one common word, or the file, and a small number
+    LIKELY = 2
+    BY_VERSION = 3  # a version of three parts is no coincidence, unless another package has it too
+    SURE = 4
 
 
 class Number(NamedTuple):
@@ -62,14 +67,16 @@ def spellings(lost: LostValue) -> list[str]:
 
 @lru_cache(4096)
 def name_of(lost: LostValue) -> str:
-    """The nearest name before the number that says what it is for."""
-    return next((name for name in reversed(_NAMES.findall(lost.change.before)) if _stems(name)), "")
+    """The nearest name before the number that says what it is for. A type or a conversion does not."""
+    before = _A_CONVERSION.sub("=", _A_TYPE.sub("", lost.change.before))
+    return next((name for name in reversed(_NAMES.findall(before)) if _stems(name)), "")
 
 
 def is_own_version(number: Number, lost: LostValue) -> bool:
     """Whether the note calls it the version, and the changed line does too, with no other name."""
     key = lost.change.before.rpartition("\n")[2]
-    is_called_so = not {"version", "release"}.isdisjoint(words_of(number.before)[-3:])
+    near = words_of(number.after)[:4] if number.after.startswith(" is ") else words_of(number.before)[-3:]
+    is_called_so = not {"version", "release"}.isdisjoint(near)
     return is_called_so and "version" in words_of(key) and not _stems(key)
 
 
@@ -96,19 +103,43 @@ def tie(number: Number, lost: LostValue) -> Tie:
     label = "".join(_stems(number.before[-30:])[-1:])
     is_labelled = bool(subject) and len(subject[-1]) > 2 and label.startswith(subject[-1])
     is_an_argument = number.before.endswith("(") and number.before[-2:-1].isalnum()
-    if is_labelled and not is_an_argument and not lost.path.endswith(SOURCE_SUFFIXES):
+    is_a_version = "version" in lost.change.before and "." in number.value
+    is_a_setting = is_a_version or not lost.path.endswith(SOURCE_SUFFIXES)
+    if is_labelled and is_a_setting and not is_an_argument:
         return _by_its_label(number, lost, subject)
     if number.value != lost.change.old:  # it gives only the first parts
         return Tie.NONE
-    line = f"{number.before} {number.after}".replace(basename(lost.path).lower(), " ")
-    shared = set(_stems(line)) & {*subject, *_stems(lost.change.after)[:1]}
-    if _gives_the_name(number, lost) or _gives_the_place(number, lost, bool(shared)):
+    if _gives_the_name(number, lost):
         return Tie.SURE
-    is_beside = not shared.isdisjoint([label, *_stems(number.after[:25])[:2]])
-    digits = len(number.value.rstrip("0"))  # a round number is common, and needs more words
-    is_likely = is_beside and (len(shared) > 1 or digits > 2) and (len(shared) > 2 or len(number.value) > 1)
-    is_likely |= is_beside and len(subject) > 1 and " ".join(subject) in " ".join(_stems(line))
-    return Tie.LIKELY if is_likely else Tie.NONE
+    line = _stems(f"{number.before} {number.after}".replace(basename(lost.path).lower(), " "))
+    shared = set(line) & {*subject, *_stems(lost.change.after)[:1]}
+    return max(_by_its_place(number, lost, bool(shared)), _by_its_words(number, lost, line, shared))
+
+
+def _by_its_place(number: Number, lost: LostValue, shares_a_word: bool) -> Tie:
+    """The note names the file, or gives a version of three parts with any word of its name."""
+    is_placed, length = number.says(basename(lost.path)), len(number.value) + shares_a_word
+    if is_placed and length > 2:
+        return Tie.SURE
+    if number.value.count(".") > 1 and (shares_a_word or is_own_version(number, lost)):
+        return Tie.BY_VERSION
+    return Tie.LOOSE if is_placed and length > 1 else Tie.NONE
+
+
+def _by_its_words(number: Number, lost: LostValue, line: list[str], shared: set[str]) -> Tie:
+    """A word must stand beside the number, or several on its line. A short or round number needs more."""
+    subject, near = _subject(lost), [*_stems(number.before[-30:])[-1:], *_stems(number.after[:25])[:2]]
+    is_beside = not shared.isdisjoint(near)
+    is_rare, is_a_digit = len(number.value.rstrip("0")) > 2, len(number.value) == 1
+    if is_beside and (len(shared) > 1 or is_rare) and (len(shared) > 2 or not is_a_digit):
+        return Tie.LIKELY
+    if not _stems(name_of(lost)) or not shared.issuperset(subject):
+        return Tie.NONE
+    around = shared | set(line).intersection(_stems(f"{lost.change.head} {lost.change.before}"))
+    if (is_beside and len(around) > 1) or (len(around) > 2 and not is_a_digit):
+        return Tie.LIKELY
+    is_its_default = "default" in number.before[-20:]
+    return Tie.LOOSE if is_beside or is_its_default or (len(around) > 1 and not is_a_digit) else Tie.NONE
 
 
 @lru_cache(4096)
@@ -153,15 +184,10 @@ def _gives_the_name(number: Number, lost: LostValue) -> bool:
     words = words_of(name)
     forms = [name, *(sign.join(words) for sign in ("", "_", "-"))]
     is_its_default = "default" in number.before[-20:] and "default" in lost.change.before.lower()
-    is_given = (len(words) > 1 or is_its_default) and any(map(number.says, forms))
+    line = f"{number.before} {number.after}"
+    is_prefixed = len(words) > 1 and f"_{'_'.join(words)}`" in line  # as an environment variable is
+    is_given = is_prefixed or ((len(words) > 1 or is_its_default) and any(map(number.says, forms)))
     return is_given and (len(number.value) > 1 or not any(others))
-
-
-def _gives_the_place(number: Number, lost: LostValue, shares_a_word: bool) -> bool:
-    """The file, or for a version of three parts, which is no coincidence, any word of its name."""
-    if number.value.count(".") > 1 and (shares_a_word or is_own_version(number, lost)):
-        return True
-    return number.says(basename(lost.path)) and len(number.value) + shares_a_word > 2
 
 
 def _cites_the_section(number: Number, lost: LostValue) -> bool:
@@ -170,6 +196,12 @@ def _cites_the_section(number: Number, lost: LostValue) -> bool:
 
 
 def _copies_the_count(number: Number, lost: LostValue) -> bool:
-    sides = number.after, lost.change.after
-    ours, theirs = (_stems(after[:20])[:1] if after.startswith((" ", "+", "*")) else [] for after in sides)
+    ours, theirs = _counted(number.before, number.after), _counted(lost.change.before, lost.change.after)
     return number.value.isdigit() and int(number.value) >= _SMALLEST_COUNT and bool(ours) and ours == theirs
+
+
+def _counted(before: str, after: str) -> list[str]:
+    """The word that follows a count, or else its label, as in a table."""
+    if _ENDS_AN_ENTRY.match(after):
+        return _stems(before)[-1:] if before.rstrip(" *").endswith(("|", ":")) else []
+    return _stems(after[:20])[:1] if after.startswith((" ", "+", "*")) else []

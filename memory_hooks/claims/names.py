@@ -3,7 +3,7 @@
 A reference's `path` is the name to look for, its `type` the name's shape, and its `tail` where it stands.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from memory_hooks.claims.document import Document
 from memory_hooks.claims.front_matter import FrontMatter
@@ -43,15 +43,17 @@ _ANYWHERE = (
         regex(r"(?:-m|-A|corn(?: [^\s`:]+){0,6}) ([a-z]\w*+(?:\.\w++)++|[a-z]\w*+(?=:[a-z]))"),
     ),  # a module
     (ROUTE, regex(r"(?:[ *(]|:\d{4}\d?)((?:/[a-z][\w-]*+)++)(?!\.\w)")),
+    (LITERAL, regex(r" ([a-z][\w-]*+(?::[a-z][\w-]*+)++)(?![/.:]\w)")),
     (ADDRESS, regex(r"://([a-z][\w-]*+(?:\.[\w-]++)++)")),
     (
         LITERAL,
         regex(r" ((?=[\w.-]*\d)(?=[\w.-]*[a-z])[a-z\d][a-z\d.]*+(?:-[a-z\d]++(?:\.\d++)*+)++)(?![\w/])"),
     ),
 )
-# A URL with its path, and an import with its package. Each holds a shorter name, which counts too.
+# A URL with its path, a topic, and an import with its package. Each holds a shorter name, which counts too.
 _WHOLE = (
     regex(r"://([a-z][\w.-]++(?:/[\w.-]*[\w-])++)"),
+    regex(r"(?a)(?<![\w./`-])([a-z]++(?:\.[a-z]++)++(?:[_-][a-z]++)++)(?![\w/]|\.\w)"),
     regex(r"(?:import|from) ([A-Za-z]\w*+(?:\.\w++)+\.[A-Z]\w*+)[; \n]"),
 )
 # A name of several words. The pattern starts at the first join, which the matcher can skip ahead to.
@@ -59,9 +61,8 @@ _JOINED = regex(
     r"(?a)[A-Z_-](?:(?<=[A-Za-z\d][_-])(?=_?[A-Za-z])|(?<=[a-zA-Z][A-Z])(?=[a-z]{2}))\w*+(?:-\w++)*+"
 )
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-_SUBCOMMAND = regex(
-    r"(?m)(?:`|^(?:\$ )?)[\w./-]++ ([a-z]{3,}+)(?![\w./=:(-])(?: ([a-z]{3,}+)(?![\w./=:(-]))?"
-)
+_COMMAND = regex(r"(?m)(?:`|^(?:\$ )?)([\w./-]++)((?: [\w-]++(?![./=:(])){1,5}+)")
+_PLAIN_WORD = regex(r" ([a-z]{3,}+)(?![\w-])")
 _FILES = tuple(
     "." + suffix
     for suffix in vocabulary("""
@@ -70,6 +71,7 @@ _FILES = tuple(
         ps1 mod sum nix tf
     """)
 )
+_OF_A_KIND = regex(r"[a-z]++/([a-z\d]++(?:-[a-z\d]++)++)")  # such as `deploy/thumb-worker`
 _SHORTEST, _LONGEST = 3, 120
 
 
@@ -92,7 +94,14 @@ def names(document: Document) -> list[Reference]:
             text = basename(path.text) if path.text.startswith("~/") else path.text
             start = path.end - len(text)
             found.setdefault(start, _name(document, start, text, ADDRESS))
-    return [*_listed_skills(document), *(found[at] for at in sorted(found)), *_whole_names(document)]
+            if kind := path.type == COMMAND and _OF_A_KIND.fullmatch(text):
+                found[start + kind.start(1)] = _name(document, start + kind.start(1), kind[1], WORD)
+    return [
+        *_listed_skills(document),
+        *(found[at] for at in sorted(found)),
+        *_whole_names(document),
+        *_members(found.values()),
+    ]
 
 
 def _listed_skills(document: Document) -> Iterator[Reference]:
@@ -107,6 +116,14 @@ def _whole_names(document: Document) -> Iterator[Reference]:
     for match in (match for pattern in _WHOLE for match in pattern.finditer(document.text, markdown.body)):
         if not covering(markdown.comments, match.start()):
             yield _name(document, match.start(1), match[1], LITERAL)
+
+
+def _members(found: Iterable[Reference]) -> Iterator[Reference]:
+    """The code may never spell `posts.tenant_id` in one piece, so its last part counts too."""
+    for whole in found:
+        last = whole.path.rpartition(".")[2]
+        if whole.type == DOTTED and last != whole.path and "_" in last.strip("_"):
+            yield whole._replace(start=whole.end - len(last), text=last, path=last, type=SYMBOL, whole=(0, 0))
 
 
 def _judged_elsewhere(reference: Reference) -> tuple[int, int]:
@@ -175,11 +192,11 @@ def _stands_alone(before: str, after: str) -> bool:
 
 
 def _subcommands(document: Document) -> Iterator[Reference]:
-    """The one or two plain words that follow a program."""
+    """The plain words that follow a program. A line that starts with a capital is a sentence."""
     text, markdown = document.text, document.markdown
-    spans = (_SUBCOMMAND.match(text, span.start, span.end) for span in markdown.code)
+    spans = (_COMMAND.match(text, span.start, span.end) for span in markdown.code)
     blocks = (block for block in markdown.blocks if block.text in SHELLS)
-    lines = (match for block in blocks for match in _SUBCOMMAND.finditer(text, block.start, block.end))
-    for match in filter(None, (*spans, *lines)):
-        for group in (1, 2) if match[2] else (1,):
-            yield Reference("name", *match.span(group), match[group], match[group], COMMAND, WORD)
+    lines = (match for block in blocks for match in _COMMAND.finditer(text, block.start, block.end))
+    for command in filter(None, (*spans, *lines)):
+        for word in () if command[1].istitle() else _PLAIN_WORD.finditer(text, *command.span(2)):
+            yield Reference("name", *word.span(1), word[1], word[1], COMMAND, WORD)

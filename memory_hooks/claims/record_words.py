@@ -167,7 +167,7 @@ GONE_CELL = Wording(
 )
 OPTIONAL = Wording(
     r"¤[^.|]{0,30}?(?:(?:if|when|where) (?:it |they |one )?"
-    r"(?:exists?|present|available|any|needed|missing)|\(optional|\(planned"
+    r"(?:exists?|present|available|any(?! \w)|needed|missing)|\(optional|\(planned"
     r"|not yet (?:created|written|exist)|to be (?:created|added|written)|如果?存在|若存在|如有)"
     r"|(?<![a-z])(?:if|whether|unless|optional(?:ly)?)(?: an?| the)? ?¤ ?"
     r"(?:\w+ )?(?:exists?|is present|is missing|does)|如果 ?¤ ?存在"

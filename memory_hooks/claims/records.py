@@ -190,7 +190,7 @@ def tense(document: Document, start: int, end: int) -> Tense:
         (say.GONE_BEFORE.search(before[-120:]) and not is_portuguese)
         or say.GONE_AFTER.match(after)
         or say.GONE_NEXT.match(document.text[end : end + 60])
-        or say.OPTIONAL.search(f"{before[-40:]}¤{after}")
+        or (_A_FILE.search(document.text[start:end]) and say.OPTIONAL.search(f"{before[-40:]}¤{after}"))
     ):
         return Tense.PAST
     if say.ARROW_AFTER.match(after):

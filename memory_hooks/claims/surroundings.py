@@ -38,6 +38,20 @@ def neighbours(document: Document, reference: Reference) -> list[Reference]:
     ]
 
 
+def children_in_tree(document: Document, at: int, folder: str) -> list[str]:
+    """The names directly under a folder, in the diagram around a place."""
+    return document.derive(_trees).get((group_at(document, at).start, folder), [])
+
+
+def _trees(document: Document) -> dict[tuple[int, str], list[str]]:
+    found: dict[tuple[int, str], list[str]] = {}
+    for entry in (one for one in document.derive(paths_of) if one.parent):
+        found.setdefault((group_at(document, entry.start).start, entry.parent), []).append(
+            entry.path.rstrip("/")
+        )
+    return found
+
+
 def folders_in(text: str) -> list[str]:
     """As written, without the last slash."""
     names = _FOLDER.findall(_BACKSLASH.sub("/", text) if "\\" in text else text)

@@ -37,7 +37,7 @@ _VALUE = (
     r"(?P<link> ?= ?|[:：]\*{0,2} | (?:is|equals)(?: set to| currently| now)? | defaults to "
     r"| \((?:currently |default:? |= ?)?| \| | ?(?:的值)?[为是] ?)[`*]{0,3}"
     r"""(?P<value>-?\d{1,3}(?:[,_]\d{3}){1,4}(?!\d)|-?\d{1,15}(?:\.\d{1,9})?|"[^"\n]{1,80}"|'[^'\n]{1,80}'"""
-    r"|[Tt]rue|[Ff]alse|(?<=`)[a-z][a-z-]{1,40}(?=`))(?![A-Za-z0-9_%]|[.,:/–-]\d)"
+    r"|[Tt]rue|[Ff]alse|(?<=`)[a-z][\w.-]{1,40}(?=`))(?![A-Za-z0-9_%]|[.,:/–-]\d)"
 )
 # Each pattern starts with a fixed character, which the matcher can skip ahead to.
 _IN_CODE = regex(rf"`(?:\w{{1,40}}+\.){{0,3}}(?P<name>{_NAME}){_VALUE}")

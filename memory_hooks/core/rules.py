@@ -72,7 +72,7 @@ _TABLE = (
          "It may be a slip, or a file that is still to be written, so it does not block.",
          "`cmd/serve/sever.go` beside `cmd/serve/server.go`.",
          "Correct the path. If a build writes the file, add it to `.gitignore`."),
-    Rule("DEAD-NAME", _CITATIONS, "medium", "dependencies names",
+    Rule("DEAD-NAME", _CITATIONS, "medium", "dependencies names routes",
          "A name, other than a symbol, that the code had and has lost.",
          "It may be an environment variable, a flag, a key, a column, a route, a subcommand, a container, a dependency, "
          "a module, a skill or a `/command`, in prose, code or a command. The agent sets or runs it, and nothing happens.",

@@ -169,6 +169,13 @@ def _for_names(change: Change) -> Iterator[Phrase]:
         yield from lost_names(change)
 
 
+def _for_routes(change: Change) -> Iterator[Phrase]:
+    if _may_have_lost_words(change):
+        from memory_hooks.engine.lost_words import lost_parts_of_routes
+
+        yield from lost_parts_of_routes(change)
+
+
 def _for_absences(change: Change) -> Iterator[Phrase]:
     return (Phrase(basename(path), MAY_BE_ABSENT.search) for path in change.come)
 
@@ -339,6 +346,7 @@ PHRASES: dict[str, Callable[[Change], Iterable[Phrase]]] = {
     "citations": _for_citations,
     "citations.settings": _gone_paths,
     "names": _for_names,
+    "routes": _for_routes,
     "dependencies": _for_dependencies,
     "values": _for_values,
     "replaced": _for_replaced,

@@ -10,7 +10,10 @@ from memory_hooks.facts import Facts
 from memory_hooks.facts.change import Change
 
 # Rules that tell of the same fault as another, where both mark the same words.
-_SAME_FAULT_AS = {"DEAD-SYMBOL": "DEAD-NAME", "MISSING-NAME": "DEAD-NAME", "STALE-COUNT": "STALE-NUMBER"}
+_SAME_FAULT_AS = {
+    **dict.fromkeys(("DEAD-SYMBOL", "MISSING-NAME", "STALE-FACT"), "DEAD-NAME"),
+    "STALE-COUNT": "STALE-NUMBER",
+}
 
 
 def numbered(findings: list[Finding]) -> list[Finding]:
@@ -25,18 +28,23 @@ def numbered(findings: list[Finding]) -> list[Finding]:
 
 
 def once_each(results: Results, checks: list[str]) -> Results:
-    """Where two checks find one fault in the same words, keep the first one's finding and its verdict."""
-    spans: dict[tuple[str, int | None, str], list[tuple[int, int]]] = {}
+    """Where two checks find one fault in the same words, keep the first one's finding and its verdict.
+
+    A value says more than a name, so the checks of names go last. A value's info hides no name.
+    """
+    order = sorted(checks, key=lambda check: check in RULES["DEAD-NAME"].checks)
+    told: dict[tuple[str, int | None, str], list[Finding]] = {}
 
     def is_repeated(finding: Finding) -> bool:
         low, high = finding.marked
-        return any(start < high and low < end for start, end in spans.get(_line(finding), ()))
+        earlier = (f for f in told.get(_line(finding), ()) if f.code == finding.code or f.severity != "info")
+        return any(f.marked[0] < high and low < f.marked[1] for f in earlier)
 
     kept: Results = {}
-    for task in sorted(results, key=lambda task: (task[1], checks.index(task[0]))):
+    for task in sorted(results, key=lambda task: (task[1], order.index(task[0]))):
         kept[task] = [one for one in results[task] if not any(map(is_repeated, findings_in([one])))]
         for finding in findings_in(kept[task]):
-            spans.setdefault(_line(finding), []).append(finding.marked)
+            told.setdefault(_line(finding), []).append(finding)
     return kept
 
 

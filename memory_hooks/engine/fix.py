@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memory_hooks.claims.document import Document
 from memory_hooks.core.encoding import LINE_END, Text, decode
 from memory_hooks.core.errors import Unreadable
-from memory_hooks.core.finding import Edit, Finding
+from memory_hooks.core.finding import Edit, Finding, rank
 from memory_hooks.engine import Audit
 from memory_hooks.engine.outcome import Outcome
 from memory_hooks.engine.state import State
@@ -67,9 +67,11 @@ def _keeps_markup(old: str, new: str) -> bool:
 
 
 def _half_repairs(on_line: list[Finding], sound: set[Finding]) -> set[Finding]:
-    """Return the findings of a line whose repair would leave another mention of the same thing stale."""
+    """Return the findings of a line whose repair would leave the line false, or another mention stale."""
     spans = [range(f.edit.start + 1, f.edit.end + 1) for f in on_line if f.edit and f in sound]
     left = [f for f in on_line if f not in sound and not any(f.column in span for span in spans)]
+    if any(finding.target and rank(finding.severity) > rank("low") for finding in left):
+        return set(on_line)
     subjects = {subject for finding in left for subject in (finding.cause, finding.now) if subject}
     return {finding for finding in on_line if finding.cause in subjects or finding.now in subjects}
 

@@ -22,7 +22,7 @@ from memory_hooks.facts import Facts
 from memory_hooks.repo.log import Log, LogByPath
 
 # For these, a line that the change wrote would take a search of all history.
-_BY_THE_DIFF_ALONE = frozenset({"names", "replaced", "dependencies"})
+_BY_THE_DIFF_ALONE = frozenset({"names", "routes", "replaced", "dependencies"})
 _OF_WHAT_IS_GIVEN = frozenset({"start", "duplicates"})  # these read all that any agent is given unasked
 _NEEDING_DATES = frozenset({"STALE-NUMBER", "STALE-COPY", "LINE-DRIFT"})  # the base cannot stand in for these
 _ALWAYS_DATED = frozenset({"numbers", "structure.copies"})

@@ -22,6 +22,7 @@ USING_HISTORY = frozenset(
     {
         "citations",
         "names",
+        "routes",
         "dependencies",
         "values",
         "replaced",

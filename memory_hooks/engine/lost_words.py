@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from memory_hooks.core.memo import remembered
 from memory_hooks.core.paths import basename
 from memory_hooks.core.patterns import Wording, lowered, regex
 from memory_hooks.core.search import Phrase
 from memory_hooks.facts.change import Change
 from memory_hooks.facts.languages import (
+    DERIVES_NAMES,
     LONGEST_LINE,
     SOURCE_SUFFIXES,
     is_a_comment,
@@ -19,6 +21,7 @@ from memory_hooks.facts.languages import (
     is_trace,
 )
 from memory_hooks.facts.presence import Presence, presence, presence_in
+from memory_hooks.facts.replacements import changed_values, kebab
 from memory_hooks.repo.diff import Delta
 
 if TYPE_CHECKING:
@@ -30,8 +33,9 @@ _LITERAL = regex(r"(?a)[\w#@][\w#@+.-]*+(?::\w[\w.-]*+)*+")
 _PART = regex(r"(?a)\w++(?:-\w++)*+")
 _GIVEN_A_VALUE = regex(r"(?a)([A-Za-z_][\w-]{3,}+)(?=[\"']?(?: ?: ?\S+| \w+)? *[ :=,]>? *[\d\"'tTfF-]|: \w)")
 STANDS_OUT = regex(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]|\w[_./:+-]\w|^[/#]|^\d{6}|\d[a-z]")
-_MARKED = regex(r"""(?a)(?:(?<=["'])(?=[a-z]++["'])|(?<= )(?=[a-z]++\()|(?<=--))[a-z]++""")
-_IN_CODE = Wording(r"`[^` ]*¤|^[\s$]*[\w./-]+(?: \w+)? ¤|`[\w./-]+(?: \w+)? ¤|--¤")
+_MARKED = regex(r"""(?a)(?:(?<=["'])(?=[a-z]++(?:["']| [<\[{]))|(?<= )(?=[a-z]++\()|(?<=--))[a-z]++""")
+_OF_A_ROUTE = regex(r"""["']/?([\w{:<][\w{}:<>/-]{1,100}?)/?["']""")
+_IN_CODE = Wording(r"`[^` ]*¤|(?:^[\s$]*|`)[\w./-]+(?: [\w-]+){0,4} ¤|--¤")
 # So many names get a look at the file that lost them. Of more, the notes are first asked which count.
 _MOST_CHECKED = 300
 
@@ -63,6 +67,9 @@ def lost_names(change: Change) -> Iterator[Phrase]:
         lost |= {
             token: (delta, code) for token in tokens & sought if not _is_kept(change, delta, token, code)
         }
+    for token, (delta, _) in lost.items():
+        if _derives_names(change, delta) and kebab(token) != token:
+            yield Phrase(kebab(token), _IN_CODE.search)
     said = search(lost, change.new.notes.prose)
     names = {name for found in said.values() for name in found}
     spellings = {name: _spelling(name, lost[name][1]) for name in names}
@@ -74,6 +81,11 @@ def lost_names(change: Change) -> Iterator[Phrase]:
         elif any(file in change.new.files.text(path) for path, found in said.items() if name in found):
             # A name that lives on elsewhere can be stale only in a note that names the file which lost it.
             yield Phrase(name, _IN_CODE.search, (lowered(file),))
+
+
+@remembered
+def _derives_names(change: Change, delta: Delta) -> bool:
+    return bool(DERIVES_NAMES.search(change.old.files.text(delta.old or "")))
 
 
 def _spelling(name: str, code: str) -> str:
@@ -99,6 +111,15 @@ def _is_kept(change: Change, delta: Delta, token: str, code: str) -> bool:
     enough = Presence.IN_USE if spelling == token else Presence.LITERAL
     left = presence_in(delta.new or "", change.new.files.text(delta.new or ""), spelling, enough)
     return left >= enough or left >= presence_in(old, change.old.files.text(old), spelling, enough)
+
+
+def lost_parts_of_routes(change: Change) -> Iterator[Phrase]:
+    """The strings that a file lost and that may be part of a route, where a note has them after a slash."""
+    for delta, code in removed_code(change):
+        now = change.new.files.text(delta.new or "")
+        for string in _OF_A_ROUTE.finditer(code) if (delta.old or "").endswith(SOURCE_SUFFIXES) else ():
+            if string[0] not in now:
+                yield Phrase("/" + string[1])
 
 
 def names_given_a_value(change: Change) -> Iterator[Phrase]:
@@ -138,7 +159,6 @@ def _replaced_values(change: Change) -> Iterator["LostValue"]:
         removed = "".join(change.differing_lines(delta)[0])
         if new and (is_of_the_product(old) or is_manual(old)) and any(map(str.isdigit, removed)):
             from memory_hooks.facts.lost import LostValue
-            from memory_hooks.facts.replacements import changed_values
 
             before, after = change.old.files.text(old), change.new.files.text(new)
             yield from (LostValue(one, old, new) for one in changed_values(before, after, not is_manual(old)))

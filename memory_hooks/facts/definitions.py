@@ -17,7 +17,6 @@ _BINDING_FIELDS = vocabulary(
 )
 _LONGEST_LEAD, _LONGEST_HEAD = 300, 2500  # characters of a definition before its name, and from there on
 _WORD = regex(r"[\w$]+")
-_A_LOCAL = regex(r"\n[ \t]+(?:const|let|var|val)(?: mut)? (?=$)")
 _SEPARATOR = regex(r"::|->|[.#\\]")
 _DECORATION = regex(r"(?<=\w)(?:\(.*\)|<.*>|\[.*\]|[?!=])$|^[(*$]+|\)(?=\.)")
 
@@ -63,8 +62,7 @@ def _definitions_in(path: str, code: str, near: str, sought: str) -> Iterator[De
         for match in (match for match in matches if sought in match[1]):
             words = () if "-" in match[1] else _WORD.finditer(match.string, *match.span(1))
             names = {match[1]: match.start(1)} | {word[0]: word.start() for word in words}
-            is_local = _A_LOCAL.search(match.string, max(match.start(1) - 40, 0), match.start(1))
-            yield from (Definition(name, at, is_a_binding or bool(is_local)) for name, at in names.items())
+            yield from (Definition(name, at, is_a_binding) for name, at in names.items())
 
 
 def last_name(symbol: str) -> str:

@@ -17,6 +17,7 @@ _KEY = regex(r"""[\s-]*["']?([A-Za-z_][\w.-]*)["']? *[:=]""")
 _A_RELEASE = regex(
     r"\d+\.\d[\w.-]*|(?<=[a-z-])\d+"
 )  # a line that gives the old one gets a finding, and no other is false
+_A_LOCAL = regex(r"[ \t]+(?:const|let|var|val)(?: mut)? ")
 _CLOSERS = (")", "]", "{", "where")  # they carry on a head that was too long for its line
 # How likely a line about the name is to be false now. A changed body counts by its share of changed lines.
 SWAPPED, _HEAD_CHANGED = 3.0, 2.0
@@ -92,6 +93,7 @@ def _heads(path: str, text: str) -> dict[int, str]:
     code, found, line, counted = code_of(path, text), dict[int, str](), 0, 0
     for one in sorted(definitions(path, text), key=lambda one: one.start):
         line, counted = line + code.count("\n", counted, one.start), one.start
-        if not (one.is_a_binding and code[code.rfind("\n", 0, one.start) + 1].isspace()):
+        lead = code[code.rfind("\n", 0, one.start) + 1 : one.start]
+        if not (_A_LOCAL.fullmatch(lead) or (one.is_a_binding and lead[:1].isspace())):
             found.setdefault(line, one.name)
     return found

@@ -92,6 +92,7 @@ ANY_DEFINITION = (
     r"\bdefmodule ([\w.]++)",
     rf"{_ID} <- function",
     rf"\bfunction \w++[.:]{_ID}",
+    rf"(?:^[ \t]*+|\w ){_ID} = \d++ ?[;\[]",  # a field or a member with its number, as in protobuf
     _WITH_BODY.replace(r"const\b", r"async\b"),
 )
 _BY_SUFFIX = {suffix: language for language in _LANGUAGES for suffix in language.suffixes.split()}
@@ -126,9 +127,13 @@ _BUILD_OUTPUT = regex(
 )
 _TRACE = regex(
     r"(?i)(?:^|/)(?:migrations?|migrate|alembic/versions|_*generated_*)/|[._](?:pb2?|pb2_grpc|gen|g|generated)\."
+    r"|(?:^|/)v?\d+_[^/]*\.(?:sql|json)$"
 )
 COMMENT = regex(r"\s*+(?:#(?!\[|define|if|elif|include|import|pragma)|//|/\*|\* |-- |<!--|;)")
+# Libraries that name a program's commands and options after its functions, fields and variants.
+DERIVES_NAMES = regex(r"(?:import|from|use|derive\() ?(?:clap|argh|structopt|typer|click|cyclopts|fire)\b")
 _DATED = regex(r"20\d\d-\d\d-\d\d")
+_MANUAL = regex(r"(?:docs?/(?:\D[^/]*/)?(?!\d))?[^/]*$|.*README\.md$")
 _NOT_THE_PRODUCT = regex(
     r"(?i)(?:^|/)(?:tests?|testdata|__tests__|spec|fixtures?|examples?|samples?|templates?|third_party)/|(?:^|/)test_|[_.](?:tests?|spec)\."
 )
@@ -165,8 +170,8 @@ def is_trace(path: str) -> bool:
 
 
 def is_manual(path: str) -> bool:
-    """A document whose counts and section numbers others copy: one at the root, or a README."""
-    return path.endswith(".md") and (path.endswith("README.md") or "/" not in path) and "CHANGE" not in path
+    """A document whose counts and section numbers others copy: one at the root or in `docs/`, or a README."""
+    return path.endswith(".md") and bool(_MANUAL.match(path)) and "CHANGE" not in path
 
 
 def is_of_the_product(path: str) -> bool:

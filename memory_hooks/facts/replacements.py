@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from memory_hooks.core.patterns import regex
@@ -15,6 +16,8 @@ _A_DATE = regex(r"\d{4}-\d\d-\d\d(?:[T ][\d:.+-]++)?")  # its parts are no value
 _DIGITS = regex(r"[0-9]+")
 _AT_A_DIGIT = regex(r"\n[ \t]*+([^0-9\n]*+)([0-9].*)")
 _WORD = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_UNIT = regex(r"(?: ?\* ?|[ .])?[A-Za-z][\w.]*")
+_SHORT_UNIT = regex(r"[A-Za-z]{1,3}\b")
 _A_NAME = r"([\w@./#][\w./:@+-]*?)"
 _COMMENT = regex(r"\s*(?:#(?!define)|//|/?\*|-- |<!--|;)|.*\s(?:#|//) ")
 
@@ -28,11 +31,17 @@ class ValueChange(NamedTuple):
     new_line: str
     before: str  # the text before the number; where that names nothing, the line that does too
     after: str
+    head: str  # the line that opens the block around it
+    new_unit: str  # what follows the new number, if the old one was followed by another unit
 
 
 def words_of(text: str) -> list[str]:
     """The words of names and of prose alike, in lower case: `maxRows` and `MAX_ROWS` have the same."""
     return [word.lower() for word in _WORD.findall(text)]
+
+
+def kebab(name: str) -> str:
+    return "-".join(words_of(name))
 
 
 def has_number(text: str, number: str) -> bool:
@@ -106,12 +115,12 @@ def changed_values(
             for lead in sorted(old.keys() & new.keys())
             if len(lines := [line for line in own[lead] if line not in other[lead]]) <= _MOST_ALIKE
             for line in lines
-            for number in _numbers_on(*line)
+            for number in _numbers_on(*line, _head(text, own[lead][line]))
         ]
-        for own, other in ((old, new), (new, old))
+        for text, own, other in ((old_text, old, new), (new_text, new, old))
     )
     pairs: dict[_Number, _Number] = {}
-    for likeness in (_whole_line, _start_of_line):
+    for likeness in (_whole_line, _start_of_line, _with_any_unit):
         groups: dict[tuple[str, str] | None, tuple[list[_Number], list[_Number]]] = {}
         for side, numbers in enumerate((removed, added)):
             for number in numbers:
@@ -120,7 +129,9 @@ def changed_values(
             if key and len(went) == len(came):
                 pairs = dict(zip(went, came, strict=True)) | pairs
     return [
-        ValueChange(was.value, now.value, was.line, now.line, was.before, was.after)
+        ValueChange(
+            was.value, now.value, was.line, now.line, was.before, was.after, was.head, _new_unit(was, now)
+        )
         for was, now in pairs.items()
         if not has_phrase(now.line, was.value) or was.line.count(was.value) > 1
         if was.value != now.value and not (has_comments and _COMMENT.match(was.line[: was.start]))
@@ -142,42 +153,53 @@ class _Number(NamedTuple):
     start: int
     before: str
     after: str
+    head: str
 
 
-def _numbered_lines(text: str, leads: Collection[str]) -> dict[str, dict[tuple[str, str], None]]:
-    """Maps each of the leads to the lines that start with it and go on with a digit, each with its owner."""
-    found: dict[str, dict[tuple[str, str], None]] = {}
+def _numbered_lines(text: str, leads: Collection[str]) -> dict[str, dict[tuple[str, str], int]]:
+    """Maps each of the leads to the lines that start with it and go on with a digit.
+
+    A line comes with its owner, and with the place where it ends.
+    """
+    found: dict[str, dict[tuple[str, str], int]] = {}
     for match in _AT_A_DIGIT.finditer("\n" + text):
         if match[1] in leads and len(match[0]) <= _LONGEST_LINE:
-            found.setdefault(match[1], {})[match[0].strip(), _owner(text, match.start(), match[0][1:])] = None
+            line, end = match[0].strip(), match.end() - 1
+            found.setdefault(match[1], {})[line, _owner(line, text, end)] = end
     return found
 
 
-def _owner(text: str, at: int, line: str) -> str:
+def _owner(line: str, text: str, end: int) -> str:
     """The line that says whose version or default a line gives: the one above, or the head of its block."""
-    start = line.lstrip()[:30].lower()
-    if "version" not in start and not start.lstrip("\"'").startswith("default"):
-        return ""
-    before = text[max(at - _LONGEST_BLOCK * _LONGEST_LINE, 0) : at]
-    lines = (before + line).split("\n")[-_LONGEST_BLOCK:]
-    if "version" in start:
-        return "".join(lines[-2:-1]).strip()[:100]
-    heads = [n for n, above in enumerate(lines) if above.strip() and _indent(above) < _indent(line)]
-    if not heads:
-        return ""
-    return lines[heads[-1] + lines[heads[-1]].rstrip().endswith("(")].strip()[:100]  # a call's first argument
+    if "version" in line[:30].lower():
+        return "".join(_lines_up_to(text, end)[-2:-1]).strip()[:100]
+    return _head(text, end) if line.lstrip("\"'").lower().startswith("default") else ""
+
+
+def _head(text: str, end: int) -> str:
+    """The nearest line above that is indented less. If that opens a call, a first string says more."""
+    lines = _lines_up_to(text, end)
+    for above, below in reversed(list(pairwise(lines))):
+        if above.strip() and _indent(above) < _indent(lines[-1]):
+            is_named_below = above.rstrip().endswith("(") and below.lstrip().startswith(("'", '"'))
+            return (below if is_named_below else above).strip()[:100]
+    return ""
+
+
+def _lines_up_to(text: str, end: int) -> list[str]:
+    return text[max(end - _LONGEST_BLOCK * _LONGEST_LINE, 0) : end].split("\n")[-_LONGEST_BLOCK:]
 
 
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _numbers_on(line: str, above: str) -> Iterator[_Number]:
+def _numbers_on(line: str, above: str, head: str) -> Iterator[_Number]:
     for match in _NUMBER.finditer(_A_DATE.sub(lambda date: " " * len(date[0]), line)):
         before = line[: match.start()]
-        is_bare = above and set(words_of(before)) <= {"version", "v", "default", "value"}
+        is_bare = above and set(words_of(before)) <= {"required", "version", "v", "default", "value"}
         lead = f"{above}\n{before}" if is_bare else before
-        yield _Number(match[0].replace("_", ""), line, match.start(), lead, line[match.end() :])
+        yield _Number(match[0].replace("_", ""), line, match.start(), lead, line[match.end() :], head)
 
 
 def _whole_line(number: _Number) -> tuple[str, str]:
@@ -187,3 +209,13 @@ def _whole_line(number: _Number) -> tuple[str, str]:
 def _start_of_line(number: _Number) -> tuple[str, str] | None:
     lead = number.before.rpartition("\n")[2]
     return (_NUMBER.sub("0", lead), number.after[:2].rstrip(",; ")) if len(words_of(lead)) else None
+
+
+def _with_any_unit(number: _Number) -> tuple[str, str] | None:
+    """Pairs `768Mi` with `2Gi`."""
+    return _start_of_line(number._replace(after="")) if _SHORT_UNIT.match(number.after) else None
+
+
+def _new_unit(was: _Number, now: _Number) -> str:
+    old, new = (unit[0] if (unit := _UNIT.match(number.after)) else "" for number in (was, now))
+    return new if old and old != new else ""

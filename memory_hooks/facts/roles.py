@@ -13,6 +13,7 @@ _MOST_PLACES, _REACH = 100, 200
 _OF_DATA = (".json", ".jsonc", ".yaml", ".yml", ".toml", ".xml", ".html")  # whose strings may be prose
 _OF_STYLES = (".css", ".scss", ".less")  # whose variables are written as options are
 _QUOTES = ("'", '"', "`")
+_USAGE = (" <", " [")  # what follows a command's name in a string such as "serve <port>"
 _WITH_BACKTICK_STRINGS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".go")
 _READS = regex(r"(?i)(?:env\w*[\w.:]*[(\[.=:!]+ ?|\benv = |secrets\.)[\"']?$|\$\{?$")
 _LISTS_VARIABLES = regex(r"process\.env|import\.meta\.env|BaseSettings")
@@ -55,7 +56,7 @@ def role_in(path: str, text: str, name: str) -> Role | None:
     if defined := definitions_of(name, path, text):
         return Role.FIELD if all(one.is_a_binding for one in defined) else Role.DEFINITION
     quotes = _QUOTES if path.endswith(_WITH_BACKTICK_STRINGS) else _QUOTES[:2]  # elsewhere they are Markdown
-    if any(before[-1:] == after[:1] and after[:1] in quotes for before, after in places):
+    if any(before[-1:] in quotes and after.startswith((before[-1], *_USAGE)) for before, after in places):
         return Role.STRING
     return (
         Role.USE if is_source and any(True for _ in name_places(code_of(path, text), name)) else Role.MENTION

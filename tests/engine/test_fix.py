@@ -142,9 +142,9 @@ def test_identical_files_that_move_together_keep_their_own_folders(repo, staged)
 def test_a_link_written_later_for_the_old_folder_is_fixed_only_if_it_names_a_folder(repo):
     note = source("note")
     repo.commit({"memory/a.md": note, "memory/b.md": "B.\n", "memory/y/c.md": "C.\n"})
-    repo.commit({"memory/x/a.md": Moved("memory/a.md")}, {"memory/x/a.md": note + "[b](b.md) [c](y/c.md)\n"})
+    repo.commit({"memory/x/a.md": Moved("memory/a.md")}, {"memory/x/a.md": note + "[b](b.md)\n[c](y/c.md)\n"})
     repo.run("--fix")
-    assert repo.read("memory/x/a.md") == note + "[b](b.md) [c](../y/c.md)\n"
+    assert repo.read("memory/x/a.md") == note + "[b](b.md)\n[c](../y/c.md)\n"
 
 
 def test_no_fix_picks_a_side_of_a_split_file(repo):

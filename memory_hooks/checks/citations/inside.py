@@ -10,6 +10,7 @@ from memory_hooks.claims import records
 from memory_hooks.claims.unmarked import SAMPLE
 from memory_hooks.core.finding import BROKEN, Verdict
 from memory_hooks.core.grounds import Tense, Timing, doubt_if
+from memory_hooks.core.paths import dirname, join
 from memory_hooks.core.patterns import regex
 from memory_hooks.core.search import has_phrase
 from memory_hooks.facts.definitions import defines, last_name
@@ -19,6 +20,7 @@ from memory_hooks.repo.log import Revision
 _MOST_FILES = 50  # of one package
 
 _FILE_NAME = regex(r"[\w./-]+\.\w+")
+_INCLUDES = regex(r"""(?m)^(?:include!\(|part |source |\. )["']?([\w./-]+\.\w+)""")
 _STAND_IN = regex(r"(?i)test_?(?:name|function|method|case|foo|something|xxx)(?:_?name)?")
 
 
@@ -75,7 +77,7 @@ def _symbol(claim: Claim, path: str, name: str, doubts: tuple[str, ...] = ()) ->
     is_defined = defines(path, text, name) if text else None
     if is_defined is None:
         return None
-    if is_defined:
+    if is_defined or _is_included(claim, path, name):
         return claim.valid(path, "Definition exists")
     removal = removal_from(claim.facts, path, word, defines, name)
     if removal is None:
@@ -100,6 +102,12 @@ def _symbol(claim: Claim, path: str, name: str, doubts: tuple[str, ...] = ()) ->
         now=removal.now,
         grounds=grounds,
     )
+
+
+def _is_included(claim: Claim, path: str, name: str) -> bool:
+    """Whether the file takes in the text of another that defines the name, as a long one does when split."""
+    parts = (join(dirname(path), written) or "" for written in _INCLUDES.findall(claim.files.text(path)))
+    return any(defines(part, claim.files.text(part), name) for part in parts)
 
 
 def _never_there(claim: Claim, path: str, name: str) -> Verdict | None:

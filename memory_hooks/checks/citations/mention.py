@@ -40,8 +40,7 @@ class Mention:
         self.written = composed(claim.reference.path).removeprefix("@/")
         self.spellings = _spellings(claim.reference)
         if claim.reference.type == TREE and len(self.spellings) > 1:
-            top = self.spellings[0].partition("/")[0]
-            self.spellings = self.spellings[:1] if self.files.find(top) else self.spellings
+            self.spellings = self._spellings_in_its_tree()
         shortest = self.spellings[-1]
         self.tail = join("", shortest.lstrip("./") if shortest.startswith("../") else shortest) or ""
         self.is_file = bool(_EXTENSION.search(self.written))
@@ -50,6 +49,23 @@ class Mention:
         for base in self._bases():
             for path in filter(None, map(partial(join, base), self.spellings)):
                 self.places.setdefault(path, base)
+
+    def _spellings_in_its_tree(self) -> list[str]:
+        """Where the project has a folder of its own name, the tree's other entries tell which its top is."""
+        top = self.spellings[0].partition("/")[0]
+        if not self.files.find(top):
+            return self.spellings
+        names = surroundings.children_in_tree(self.claim.document, self.claim.reference.start, top)
+
+        def is_the_root(exists: Callable[[str], object]) -> bool:
+            inside = sum(bool(exists(f"{top}/{name}")) for name in names)
+            return sum(bool(exists(name)) for name in names) > 2 * inside
+
+        # The folder's contents may also have moved up since, so the commit that drew the tree has a say.
+        is_root = is_the_root(self.files.find) and all(
+            is_the_root(partial(self.history.existed, birth.revision)) for birth in self.claim.births[:1]
+        )
+        return self.spellings[1:] if is_root else self.spellings[:1]
 
     def _bases(self) -> list[str]:
         note = self.claim.document

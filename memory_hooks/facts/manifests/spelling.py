@@ -26,7 +26,7 @@ def plain_name(name: str) -> str:
 def product_name(package: str) -> str:
     """Drop where a package is kept: `@angular/core` is angular, and `example.com/a/chi/v5` is chi."""
     owner, _, last = re.sub(r"/v\d+$", "", package).rpartition("/")
-    if owner and last in ("core", "framework"):
+    if owner and last in ("core", "framework", "client"):
         return owner.rpartition("/")[2].lstrip("@")
     return package if owner.startswith("@") else last
 
