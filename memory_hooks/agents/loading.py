@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 _TEXT = (".md", ".mdc", ".mdx", ".markdown", ".txt")
 _OF_A_HOME_FOLDER = (".bashrc", ".zshrc", ".gitconfig", ".vimrc", ".tmux.conf", ".profile")
 _AUTO_MEMORY = regex(r"(?:^|/)\.claude/(?:agent-memory(?:-local)?/[^/]+|projects/[^/]+/memory)/MEMORY\.md$")
+_FULL_GUIDE = 60  # lines. Whoever keeps two such files has written one for each agent
 _SIGNPOST = 15  # lines; a shorter file that names `CLAUDE.md` only sends other agents there
 
 
@@ -191,9 +192,11 @@ def _hidden_agents_md(file: AgentFile, note: Document, root: Root) -> Load | Non
     is_for_another = is_workspace(root.has) or is_sample(file) or in_folder(note.folder)
     if not names or is_for_another or root.hops(file.agent, note.path):
         return None
-    beside = (root.read(name) for name in names if name.startswith(file.base))
-    if not _says_more(note, [other for other in beside if other]):
+    beside = list(filter(None, (root.read(name) for name in names if name.startswith(file.base))))
+    if not _says_more(note, beside):
         return Load(NEVER, f"Claude Code reads `{names[0]}` in its place, which says the same")
+    if any(len(other.lines) >= max(len(note.lines) // 2, _FULL_GUIDE) for other in beside):
+        return Load(NEVER, f"Claude Code reads `{names[0]}` in its place, which is a guide of its own")
     remedy = "put a `CLAUDE.md` beside it, with the line `@AGENTS.md`"
     if names[0].startswith(file.base):
         remedy = f"add the line `@{relative(file.name, dirname(names[0]))}` to `{names[0]}`"

@@ -38,6 +38,7 @@ _OF_PICTURES = regex(r"(?:^|/)(?:assets|icons|images|img)/.")  # which are named
 _GLOB = regex(r"[\w*./-]*\*[\w*./-]*")
 _LEAST = (10, 3, 2)  # that a count must come to, with no, one or two things that tie it to a subject
 _GROWTH = 0.1  # by which a file's length may differ
+_NEAR = 0.06  # the share by which a count may be off and do no harm
 _MOST_FILES = 300  # whose lines or tests are counted
 _MOST_LENGTHS = 4  # of files, in a note that is kept up
 _ADJACENT = 40  # characters between a count and the path that it plainly belongs to
@@ -246,17 +247,19 @@ def _stale(claim: Claim, count: Count, subject: Subject, name: str, number: int,
         edit=claim.edit(count.spelled(number), is_certain=False) if was_right else None,
         key=said,
         now=f"{number:,}",
-        grounds=_grounds(claim, count, was_right),
+        grounds=_grounds(claim, count, number, was_right),
     )
 
 
-def _grounds(claim: Claim, count: Count, was_right: bool) -> Grounds:
-    """A note that gives the length of many files is a survey, and nobody keeps one up."""
+def _grounds(claim: Claim, count: Count, number: int, was_right: bool) -> Grounds:
+    """A count that is nearly right still gives the size. Nobody keeps up a survey of many files' lengths."""
+    is_near = count.allows(number, _NEAR)
     if not was_right:
-        return claim.never_true()
+        is_old = bool(claim.births and claim.births[0].revision.id)
+        return claim.never_true()._replace(is_advice=claim.is_asserted and (is_near or is_old))
     lengths = sum(other.noun in _LINES for other in claim.document.derive(counts))
     is_a_survey = count.noun in _LINES and claim.is_in_a_free_note and lengths > _MOST_LENGTHS
-    return Grounds(Timing.WHILE_TRUE, claim.tense, claim.doubts, is_advice=is_a_survey)
+    return Grounds(Timing.WHILE_TRUE, claim.tense, claim.doubts, is_advice=is_near or is_a_survey)
 
 
 CHECK = Check(note=_judge)

@@ -37,7 +37,8 @@ def other_forms(reference: Reference) -> list[str]:
 
 def derived_from(reference: Reference) -> list[Reference]:
     """The definitions that a library may have named an option or a subcommand after."""
-    is_a_command = reference.type == WORD and reference.tail == COMMAND and "-" in reference.path
+    is_in_a_command = reference.tail == COMMAND or (reference.tail == CODE and reference.whole == (0, 0))
+    is_a_command = reference.type == WORD and is_in_a_command and "-" in reference.path
     words = words_of(reference.path) if is_a_command or reference.type == FLAG else []
     forms = {"_".join(words), "".join(map(str.capitalize, words))} if words else ()
     return [reference._replace(path=form, type=SYMBOL, tail=CODE) for form in sorted(forms)]

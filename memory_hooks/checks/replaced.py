@@ -144,7 +144,8 @@ def _judge_number(claim: Claim, number: Number, how: Tie, lost: LostValue) -> Ve
         return None
     now = ".".join(change.new.split(".")[: number.value.count(".") + 1]) + change.new_unit
     text = f"{int(now):,}" if "," in written and now.isdigit() else now
-    is_loose = how is Tie.LOOSE or (_is_in_a_command(claim) and "." in number.value)
+    is_loose = how is Tie.LOOSE or (how is Tie.BY_VERSION and _is_a_small_step(number, lost))
+    is_loose |= _is_in_a_command(claim) and "." in number.value
     lines = claim.files.document(lost.path).lines
     return outdated(
         claim,

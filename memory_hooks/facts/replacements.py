@@ -18,7 +18,7 @@ _AT_A_DIGIT = regex(r"\n[ \t]*+([^0-9\n]*+)([0-9].*)")
 _WORD = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _UNIT = regex(r"(?: ?\* ?|[ .])?[A-Za-z][\w.]*")
 _SHORT_UNIT = regex(r"[A-Za-z]{1,3}\b")
-_A_NAME = r"([\w@./#][\w./:@+-]*?)"
+_A_NAME = r"([\w@./#](?:[\w./:@+-]|\{\w+\})*?)"
 _COMMENT = regex(r"\s*(?:#(?!define)|//|/?\*|-- |<!--|;)|.*\s(?:#|//) ")
 
 

@@ -112,7 +112,12 @@ def checked(outcome: Outcome) -> str:
     stats = outcome.stats
     memory, judged = outcome.state.facts.memory.files, len(outcome.judged)
     share = f"{judged:,} of " if judged < len(memory) else ""
-    said = f"Checked {share}{counted(max(judged, len(memory)), 'file')}"
+    files = counted(max(judged, len(memory)), "file")
+    said = (
+        f"Checked the change against {files}"
+        if outcome.is_change and not judged
+        else f"Checked {share}{files}"
+    )
     if data := sum(memory[path].secrets_only for path in outcome.judged if path in memory):
         said += f" ({data:,} for secrets only)"
     if stats["references"]:

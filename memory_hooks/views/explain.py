@@ -28,6 +28,7 @@ _WITHOUT_A_FINDING = {
     UNVERIFIED: "no finding: it cannot be verified",
     HISTORICAL: "no finding: a record is never called stale",
 }
+_NOT_INTRODUCED = "no finding: an audit has one, but this change is not seen to have caused it"
 _LABELS = {
     "means": "taken to mean",
     "then": "written",
@@ -43,8 +44,11 @@ def explain(library: Library, options: argparse.Namespace) -> View:
     note = facts.files.document(path)
     if line and line > len(note.lines):
         raise CannotRun(f"{path} has only {len(note.lines)} lines")
-    outcome = Audit(library.project, only=path.__eq__).run(library.state).or_raise()
+    audit = Audit(library.project, only=path.__eq__)
+    outcome = audit.run(library.state).or_raise()
     rows = _rows(facts, note, outcome)
+    if library.bases:
+        rows |= _rows_of_a_change(rows, outcome, audit.run(library.state, library.bases).or_raise())
     rows = (_unchecked_numbers(note, line, rows) if line else {}) | rows
     chosen = sorted(place for place in rows if line in (None, place[0]))
     data = [{"path": path, "line": place[0], "column": place[1], **rows[place]} for place in chosen]
@@ -75,6 +79,17 @@ def _rows(facts: Facts, note: Document, outcome: Outcome) -> _Rows:
         if place not in findings and place not in graded:
             rows |= _of_a_lost_name(Claim(facts, note, name))
     return rows
+
+
+def _rows_of_a_change(rows: _Rows, whole: Outcome, change: Outcome) -> _Rows:
+    """Returns the rows to which the hook gives another verdict than an audit does."""
+    old = {(f.line or 0, f.column or 0): {"verdict": _NOT_INTRODUCED} for f in whole.findings}
+    new = {(f.line or 0, f.column or 0): _of_a_finding(f) for f in change.findings}
+    found = {}
+    for place, row in (old | new).items():
+        known = rows.get(place, {})
+        found[place] = known | row | {key: known[key] for key in ("kind", "target") if key in known}
+    return found
 
 
 def _unchecked_numbers(note: Document, line: int, rows: _Rows) -> _Rows:

@@ -207,3 +207,10 @@ def test_a_commit_answers_for_hiding_a_file_that_it_does_not_touch(repo):
 def test_front_matter_may_be_indented_as_a_whole(repo):
     skill = "---\n  name: ship\n  description: Ships it.\n---\nShip.\n"
     assert repo.commit({".agents/skills/ship/SKILL.md": skill}).findings() == []
+
+
+@pytest.mark.parametrize(("length", "codes"), [(10, ["NOT-LOADED"]), (80, [])])
+def test_a_full_guide_for_each_agent_is_no_fault(repo, length, codes):
+    guides = {name: "".join(f"- {name} rule {n}\n" for n in range(length)) for name in ("CLAUDE", "AGENTS")}
+    repo.commit({f"{name}.md": text for name, text in guides.items()})
+    assert [found["code"] for found in repo.findings()] == codes

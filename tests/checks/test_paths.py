@@ -343,3 +343,21 @@ def test_a_commit_sees_a_file_that_only_a_brace_list_names(repo, written, gone, 
 def test_a_folder_that_is_written_to_may_come_back(repo, words, severity):
     repo.commit({"CLAUDE.md": f"{words} `docs/adr/`.\n", "docs/adr/a.md": "A.\n"})
     assert [f["severity"] for f in repo.stage({"docs": None}).findings("--staged")] == [severity]
+
+
+def test_a_trees_top_may_be_the_project_though_a_folder_has_its_name(repo):
+    tree = "```\nyard/\n├── yard/\n├── tests/\n├── docs/\n└── tool/\n```\n"
+    files = {f"{folder}/a.py": source(folder) for folder in ("yard", "docs", "tool", "yard/tests")}
+    repo.commit(files, {"tests/a.py": Moved("yard/tests/a.py")}, {"CLAUDE.md": tree})
+    assert repo.findings() == []
+    assert repo.commit({"tool/a.py": None}).found() == ["DEAD-PATH CLAUDE.md:6"]
+
+
+def test_a_web_sites_route_is_no_folder_that_went_before_it_was_written(repo):
+    repo.commit({"guides/sea/a.py": source("a")}, {"src/a.py": Moved("guides/sea/a.py")}, {"b.py": "b\n"})
+    assert repo.commit({"CLAUDE.md": "Link to [the sea](/guides/sea).\n"}).findings() == []
+
+
+def test_when_any_does_not_make_a_path_optional(repo):
+    repo.commit({"CLAUDE.md": "It stops (via `src/a.ts`) when any of them is unset.\n", "src/a.ts": "a\n"})
+    assert repo.stage({"src/a.ts": None}).found("--staged") == ["DEAD-PATH CLAUDE.md:1"]

@@ -245,3 +245,117 @@ def test_a_successor_that_the_file_had_elsewhere(repo):
     text = '@registry.command("¤")\ndef go():\n    run("git pull")\n'
     (found,) = replaced(repo, "Run `yard registry sync`.", "cli.py", text, "sync", "pull")
     assert found["suggestion"] == "did you mean `pull`?"
+
+
+@pytest.mark.parametrize(
+    ("note", "path", "text", "old", "new"),
+    [
+        (
+            "Run `php artisan tides:send --dry`.",
+            "a.php",
+            "<?php\n$signature = '¤ {--dry}';\n",
+            "tides:send",
+            "sea:mail",
+        ),
+        ("Run `yard moor boats`.", "a.go", 'var c = Command{Use: "¤ [boat]"}\n', "moor", "dock"),
+        (
+            "```sh\ndocker compose logs -f mailer\n```",
+            "compose.yml",
+            "services:\n  ¤:\n    image: a\n",
+            "mailer",
+            "smtp",
+        ),
+        ("```sh\nkubectl logs deploy/tide-worker\n```", "k8s/a.yml", "name: ¤\n", "tide-worker", "sea-jobs"),
+        ("Filter on `boats.owner_ref`.", "a.py", "class Boat:\n    ¤ = Column()\n", "owner_ref", "keeper_id"),
+        (
+            "It listens on boats.berth-freed all day.",
+            "A.java",
+            '@Listen(topic = "¤")\n',
+            "boats.berth-freed",
+            "yard.freed",
+        ),
+        ("A job ends in `JOB_PARKED`.", "a.proto", "enum State {\n  ¤ = 1;\n}\n", "JOB_PARKED", "JOB_DEAD"),
+        ("Set `TIDE_URL` when needed.", "a.py", 'url = os.environ["¤"]\n', "TIDE_URL", "SEA_URL"),
+    ],
+)
+def test_a_name_is_found_wherever_a_line_holds_it(repo, note, path, text, old, new):
+    (found,) = replaced(repo, note, path, text, old, new)
+    assert (found["severity"] != "info", new in found["suggestion"]) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("command", "path", "text", "old", "new", "spelled"),
+    [
+        (
+            "yard prune-cache",
+            "a.rs",
+            "#[derive(clap::Subcommand)]\nenum C {\n    ¤ { n: u8 },\n}\n",
+            "PruneCache",
+            "DropCache",
+            "drop-cache",
+        ),
+        (
+            "yard --dry-run",
+            "a.rs",
+            "use clap::Parser;\nstruct A {\n    ¤: bool,\n}\n",
+            "dry_run",
+            "check_only",
+            "--check-only",
+        ),
+        (
+            "yard sync-all",
+            "a.py",
+            "import typer\n\n@app.command()\ndef ¤():\n    pass\n",
+            "sync_all",
+            "pull_all",
+            "pull-all",
+        ),
+    ],
+)
+def test_a_command_or_option_that_a_library_names_after_a_definition(
+    repo, command, path, text, old, new, spelled
+):
+    (staged,) = replaced(repo, f"Run `{command}`.", path, text, old, new)
+    assert (grades([staged]), staged["suggestion"]) == (["low DEAD-NAME"], f"did you mean `{spelled}`?")
+    assert grades(repo.commit({}).findings()) == ["low DEAD-NAME"]
+
+
+def test_no_option_is_named_after_a_definition_without_such_a_library(repo):
+    assert (
+        replaced(repo, "Run `yard --dry-run`.", "a.py", "def ¤():\n    pass\n", "dry_run", "check_only") == []
+    )
+
+
+def test_a_numbered_script_is_a_migration_in_any_folder(repo):
+    before = {"a.py": "class A:\n    retired_at = 1\n", "db/0001_start.sql": "ADD retired_at date;\n"}
+    change = {"a.py": "class A:\n    shelved_at = 1\n"}
+    assert grades(after(repo, "See `retired_at`.", before, change)) == ["medium DEAD-SYMBOL"]
+
+
+def test_a_file_defines_what_it_includes(repo):
+    change = {"a.rs": 'include!("parts/one.rs");\n', "parts/one.rs": "fn moor_boat() {}\n"}
+    assert after(repo, "See `a.rs::moor_boat`.", {"a.rs": "fn moor_boat() {}\n"}, change) == []
+
+
+@pytest.mark.parametrize(
+    ("note", "path", "text", "old", "new"),
+    [
+        ("Sidekiq runs each job.", "Gemfile", 'gem "¤"\n', "sidekiq", "solid_queue"),
+        (
+            "Rows are mapped with AutoMapper.",
+            "A.csproj",
+            '<PackageReference Include="¤" />\n',
+            "AutoMapper",
+            "Mapster",
+        ),
+        (
+            "Stack: Prisma + SQLite",
+            "package.json",
+            '{"dependencies": {"¤": "1"}}',
+            "@prisma/client",
+            "kysely",
+        ),
+    ],
+)
+def test_a_library_by_its_products_name(repo, note, path, text, old, new):
+    assert [found["code"] for found in replaced(repo, note, path, text, old, new)] == ["DEAD-NAME"]

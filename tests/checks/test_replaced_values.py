@@ -165,3 +165,119 @@ def test_the_default_of_an_option(repo, path, text):
     (found,) = replaced(repo, "`--workers` runs them at once (default: 1).", path, text, "1", "4")
     assert (found["code"], found["message"][:14]) == ("STALE-FACT", "`1` is now `4`")
     assert [one["code"] for one in repo.commit({}).findings()] == ["STALE-FACT"]
+
+
+@pytest.mark.parametrize(
+    ("note", "path", "text", "old", "new", "level"),
+    [
+        (
+            "A report holds 50,000 rows.",
+            "a.rs",
+            "const REPORT_ROWS: usize = ¤;\n",
+            "50_000",
+            "90_000",
+            "low",
+        ),
+        (
+            "The idle timeout is 45 minutes.",
+            "A.cs",
+            "int IdleTimeout { get; set; } = ¤;\n",
+            "45",
+            "20",
+            "low",
+        ),
+        (
+            "Leases last 45s (`LEASE_TTL`).",
+            "a.rs",
+            "const LEASE_TTL: D = D::from_secs(¤);\n",
+            "45",
+            "90",
+            "medium",
+        ),
+        (
+            "`keep_days` defaults to 21",
+            "a.tf",
+            'variable "keep_days" {\n  default = ¤\n}\n',
+            "21",
+            "35",
+            "medium",
+        ),
+        (
+            "| `APP_POOL_SIZE` | 12 |",
+            "a.py",
+            "pool_size: int = Field(\n    default=¤,\n)\n",
+            "12",
+            "32",
+            "medium",
+        ),
+        (
+            "Guests get 120 calls an hour.",
+            "a.py",
+            'CALLS = {\n    "guests": "¤/hour",\n}\n',
+            "120",
+            "45",
+            "low",
+        ),
+        (
+            "- Terraform 1.6+",
+            "a.tf",
+            'terraform {\n  required_version = ">= ¤"\n}\n',
+            "1.6.0",
+            "1.9.0",
+            "medium",
+        ),
+        ("We read 23 formats.", "docs/guide.md", "| Formats | ¤ |\n", "23", "26", "low"),
+    ],
+)
+def test_a_value_is_known_by_its_name_whatever_stands_between(repo, note, path, text, old, new, level):
+    (staged,) = replaced(repo, note, path, text, old, new)
+    assert (staged["severity"], grades(repo.commit({}).findings())) == (level, grades([staged]))
+
+
+def test_a_small_number_with_one_word_is_low_in_its_commit_and_info_afterwards(repo):
+    found = replaced(repo, "It gives up after 7 retries.", "a.py", "@task(max_retries=¤)\n", "7", "9")
+    assert (grades(found), grades(repo.commit({}).findings())) == (["low STALE-FACT"], ["info STALE-FACT"])
+
+
+@pytest.mark.parametrize(
+    ("note", "path", "text", "old", "new", "said"),
+    [
+        (
+            "`TokenLife` is 120 minutes.",
+            "a.go",
+            "const TokenLife = ¤\n",
+            "120 * time.Minute",
+            "2 * time.Hour",
+            "2 * time.Hour",
+        ),
+        ("Workers get 768Mi (`values.yaml`).", "values.yaml", "memory: ¤\n", "768Mi", "2Gi", "2Gi"),
+    ],
+)
+def test_a_value_in_a_new_unit_is_low_and_is_not_rewritten(repo, note, path, text, old, new, said):
+    (found,) = replaced(repo, note, path, text, old, new)
+    assert (found["severity"], f"is now `{said}`" in found["message"]) == ("low", True)
+    assert repo.run("--staged", "--diff", "--unsafe-fixes").out == ""
+
+
+def test_a_version_that_another_package_keeps_holds(repo):
+    crate = '[package]\nname = "{}"\nversion = "{}"\n'.format
+    before = {f"{name}/Cargo.toml": crate(name, "0.9.1") for name in ("moss-core", "moss-cli")}
+    change = {"moss-cli/Cargo.toml": crate("moss-cli", "1.0.0")}
+    assert after(repo, "`moss-core` is at version 0.9.1.", before, change) == []
+
+
+@pytest.mark.parametrize(
+    ("note", "path", "text", "old", "new"),
+    [
+        (
+            "CI runs `actions/checkout@v6`.",
+            ".github/workflows/a.yml",
+            "- uses: actions/checkout@¤\n",
+            "v6",
+            "v7",
+        ),
+        ("`homeRegion` is `eu-west-1`.", "a.ts", 'const homeRegion = "¤"\n', "eu-west-1", "us-east-2"),
+    ],
+)
+def test_what_is_both_a_value_and_a_name_is_told_once(repo, note, path, text, old, new):
+    assert [found["code"] for found in replaced(repo, note, path, text, old, new)] == ["STALE-FACT"]

@@ -176,3 +176,16 @@ def test_a_source_file_may_hold_several_of_what_is_counted(repo):
 
 def test_a_comment_in_a_file_picks_no_count(repo):
     assert after(repo, "`a.py` has 900 lines.", {"a.py": lines(412)}, {"a.py": lines(413)}) == []
+
+
+@pytest.mark.parametrize(("said", "level"), [(20, "low"), (9, "info")])
+def test_an_old_count_is_low_only_if_it_was_right(repo, said, level):
+    files = {f"src/jobs/job_{number}.py": f"x = {number}\n" for number in range(25)}
+    repo.commit({"CLAUDE.md": f"`src/jobs/` has {said} files.\n"} | dict(list(files.items())[:20]), files)
+    assert [found["severity"] for found in repo.findings()] == [level]
+
+
+def test_a_count_that_is_nearly_right_is_info(repo):
+    files = {f"src/jobs/job_{number}.py": f"x = {number}\n" for number in range(41)}
+    repo.commit({"CLAUDE.md": "`src/jobs/` has 40 files.\n"} | dict(list(files.items())[:40]), files)
+    assert [found["severity"] for found in repo.findings()] == ["info"]

@@ -510,3 +510,10 @@ def test_after_a_fix_the_advice_is_to_stage_it(repo, again):
     repo.run("--staged", "--fix")
     result = repo.run("--staged", *again)
     assert (result.code, "`git add CLAUDE.md`" in result.out, "--fix" in result.out) == (1, True, False)
+
+
+def test_a_line_that_would_still_block_is_left_alone(repo):
+    note = "Keep `src/a.py` in step with `src/b.py`.\n"
+    repo.commit({"CLAUDE.md": note, "src/a.py": source("a"), "src/b.py": source("b")})
+    repo.commit({"lib/a.py": Moved("src/a.py"), "src/b.py": None})
+    assert (repo.run("--fix").code, repo.read("CLAUDE.md")) == (1, note)

@@ -60,3 +60,9 @@ def test_it_says_why_a_name_that_left_the_code_is_no_finding(repo):
 def test_it_says_that_a_number_was_not_tied_to_the_code(repo):
     repo.commit({"CLAUDE.md": "We keep 30 of them.\n"})
     assert "number `30`\n  verdict: no finding" in repo.run("explain", "CLAUDE.md:1").out
+
+
+def test_with_staged_it_gives_the_hooks_verdict(moved):
+    dead, sound = moved.stage({"src/b.py": None}).run("explain", "CLAUDE.md:1", "--staged", "--json").json
+    assert dead["verdict"].startswith("no finding: an audit has one, but this change")
+    assert (sound["target"], sound["verdict"][:16]) == ("src/b.py", "medium DEAD-PATH")

@@ -63,7 +63,11 @@ def _is_outside(claim: Claim, target: str) -> bool:
     """A link that starts with a slash starts at the root, if it looks as if it might."""
     if not target.startswith("/") or claim.files.find(target.split("/")[1]):
         return target.startswith("~")
-    return paths.is_local(target) or not claim.history.fate(target.strip("/"))
+    path = target.strip("/")
+    if paths.is_local(target) or not claim.history.fate(path):
+        return True
+    # A web site's route may have been a folder's path long before the link was written.
+    return bool(_PAGE.search(path)) and not any(claim.history.existed(at, path) for at in claim.moments)
 
 
 def _find(claim: Claim, folder: str, spellings: Sequence[str]) -> str | None:

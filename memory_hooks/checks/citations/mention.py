@@ -65,7 +65,7 @@ class Mention:
         is_root = is_the_root(self.files.find) and all(
             is_the_root(partial(self.history.existed, birth.revision)) for birth in self.claim.births[:1]
         )
-        return self.spellings[1:] if is_root else self.spellings[:1]
+        return self.spellings if is_root else self.spellings[:1]
 
     def _bases(self) -> list[str]:
         note = self.claim.document
