@@ -8,7 +8,7 @@ from memory_hooks.checks import Check
 from memory_hooks.checks.claim import judged_as
 from memory_hooks.checks.versions import project_versions
 from memory_hooks.claims.document import Document
-from memory_hooks.claims.metrics import OWN_PRODUCT, PORT, Metric
+from memory_hooks.claims.metrics import OWN_PRODUCT, PORT, Metric, counted_in
 from memory_hooks.claims.quantities import Quantity, quantities_of
 from memory_hooks.claims.records import is_in_a_known_language
 from memory_hooks.core.finding import STALE, Finding, Related, Verdict
@@ -22,6 +22,7 @@ from memory_hooks.repo.log import Revision
 _A_CHANGE = Wording(
     words(r"moved|changed|was|now|instead|not|previously|formerly|old|from (?:port )?\d+", "改|原|旧")
 )
+_PROFILE = "MEMORY.md"
 _MOST_RIVALS = 20
 _SIDE_BY_SIDE = 3  # lines
 _MOST_SLIPS = 3  # values for one subject in one note
@@ -89,7 +90,7 @@ class _Series:
         self._births = facts.births
         by_subject: dict[frozenset[str], list[Stated]] = {}
         for document in map(facts.files.document, _notes_of(facts, metric, realm)):
-            for quantity in quantities_of(document, facts.config.metrics):
+            for quantity in quantities_of(document, own_metrics(facts)):
                 if (quantity.metric, quantity.realm) == (metric, realm) and not quantity.is_bare:
                     by_subject.setdefault(quantity.subject, []).append(Stated(document, quantity))
         self.subjects = {subject: _Subject(self, stated) for subject, stated in by_subject.items()}
@@ -126,6 +127,17 @@ class _Series:
         return list(dict.fromkeys([*shorter, subject, *longer]))[:_MOST_RIVALS]
 
 
+@remembered
+def _kept_counts(facts: Facts) -> dict[str, tuple[str, ...]]:
+    found = counted_in(facts.files.text(_PROFILE)) if facts.notes.info(_PROFILE) else {}
+    return {name: words for name, words in found.items() if name not in facts.config.metrics}
+
+
+def own_metrics(facts: Facts) -> dict[str, tuple[str, ...]]:
+    """Those that the settings name, and those that memory keeps a count of."""
+    return {**facts.config.metrics, **_kept_counts(facts)}
+
+
 def _notes_of(facts: Facts, metric: Metric, realm: str) -> list[str]:
     """Those that may give the metric a value. The numbers in a skill are mostly those of its examples."""
     if realm and not realm.endswith("/"):
@@ -142,18 +154,32 @@ def _series(facts: Facts, metric: Metric, realm: str) -> _Series:
 
 
 def _judge_note(note: Document, facts: Facts) -> Iterator[Verdict]:
-    for quantity in () if facts.notes.task_of(note.path) else quantities_of(note, facts.config.metrics):
+    for quantity in () if facts.notes.task_of(note.path) else quantities_of(note, own_metrics(facts)):
         is_current = judged_as(facts, quantity.tense) is Tense.CURRENT
         if not is_current or not facts.is_in_focus(note, quantity.start):
             continue
         # What the repository itself can settle is STALE-FACT's to say.
         if quantity.version and quantity.subject <= OWN_PRODUCT and project_versions(facts):
             continue
-        judge = _judge_bare if quantity.is_bare else _judge
+        is_kept = quantity.metric.name in _kept_counts(facts)
+        judge = _judge_kept if is_kept else _judge_bare if quantity.is_bare else _judge
         if finding := judge(Stated(note, quantity), _series(facts, quantity.metric, quantity.realm)):
             line, column = note.position(quantity.start)
             reason = finding.message[0].upper() + finding.message[1:]
             yield Verdict(note.path, line, column, quantity.text, "number", STALE, reason, finding=finding)
+
+
+def _judge_kept(claim: Stated, series: _Series) -> Finding | None:
+    """Any noun may be counted in passing, so only the profile's one count meets the latest log's like one."""
+    stated = [one for subject in series.subjects.values() for one in subject.stated]
+    if [one for one in stated if one.document.path == _PROFILE] != [claim]:
+        return None
+    low, high = claim.quantity.low / 2, claim.quantity.high * 3
+    logged = (one for one in stated if one.quantity.day and low <= one.quantity.low <= high)
+    record = max(logged, key=lambda one: (one.quantity.day, one.quantity.start), default=None)
+    if record is None or record.quantity.agrees(claim.quantity) or not _is_newer(record, claim, series):
+        return None
+    return _outdated(claim, [record])._replace(grounds=Grounds(doubts=("the log may count other ones",)))
 
 
 def _judge_bare(claim: Stated, series: _Series) -> Finding | None:

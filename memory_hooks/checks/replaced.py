@@ -134,7 +134,7 @@ def _judge_number(claim: Claim, number: Number, how: Tie, lost: LostValue) -> Ve
     is_distinctive = len(number.value.rstrip("0")) > 3
     if how is not Tie.SURE and is_distinctive and presence(claim.facts, number.value) >= Presence.LITERAL:
         return None  # the line is as likely about the code that still has that number
-    if how is Tie.LOOSE and has_number(claim.files.text(lost.path), number.value):
+    if how <= Tie.LIKELY and _fits_another_line(claim, number, lost):
         return None
     others = _still_giving(claim.facts, lost, number.value if number.is_a_port else "")
     alike = sum(one.change[:2] == change[:2] for one in _by_value(claim.facts)[number.value])
@@ -157,6 +157,14 @@ def _judge_number(claim: Claim, number: Number, how: Tie, lost: LostValue) -> Ve
         key=_key(claim, "port" if number.is_a_port else name_of(lost)),
         now=f"`{now}`",
     )
+
+
+def _fits_another_line(claim: Claim, number: Number, lost: LostValue) -> bool:
+    """Whether the file still gives that number, on a line that shares as many words with the note's."""
+    said, value = set(words_of(f"{number.before} {number.after}")), lost.change.old
+    lines = (line for _, line in lines_with(claim.files.text(lost.path), value) if has_number(line, value))
+    shared = len(said.intersection(words_of(lost.change.old_line)))
+    return any(len(said.intersection(words_of(line))) >= shared for line in lines)
 
 
 def _is_said_to_be_in_use(claim: Claim, number: Number, lost: LostValue) -> bool:

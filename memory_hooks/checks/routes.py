@@ -29,9 +29,10 @@ def _routes(note: Document, facts: Facts) -> list[Reference]:
 
 
 def _strings(part: Reference) -> list[str]:
-    """The ways in which code writes a part."""
+    """The ways in which code writes a part. It may follow a parameter, whatever that is called there."""
     forms = (part.text, f"/{part.text}", f"{part.text}/", f"/{part.text}/")
-    return [quote + form + quote for form in forms for quote in "\"'"]
+    whole = [quote + form + quote for form in forms for quote in "\"'"]
+    return [*whole, f'}}/{part.text}"', f"}}/{part.text}'"]
 
 
 def _endings(part: Reference) -> list[str]:
@@ -69,7 +70,7 @@ def _judge_part(claim: Claim, route: Reference) -> Verdict | None:
     removal = removal_from(facts, path, string[1:-1], _has, string)
     if grounds.timing is not Timing.WHILE_TRUE or not removal:
         return None
-    if not _was_served(route, string[1:-1], path, removal.before):
+    if not _was_served(route, string, path, removal.before):
         return None
     new = removal.new_name and removal.new_name.strip("/")
     return claim.fails(
@@ -86,10 +87,11 @@ def _judge_part(claim: Claim, route: Reference) -> Verdict | None:
     )
 
 
-def _was_served(route: Reference, written: str, path: str, text: str) -> bool:
+def _was_served(route: Reference, string: str, path: str, text: str) -> bool:
     """An address that the file only called is not ours. A word alone needs the rest of the route too."""
+    written = string[1:-1]
     if "/" in written:
-        return not written.startswith("/") or role_in(path, text, written) is Role.ROUTE
+        return not string.startswith(('"/', "'/")) or role_in(path, text, written) is Role.ROUTE
     rest = (part for part in parts_of(route) if len(f"/{written}/{part.text}") == len(route.text))
     return any(string in text for part in rest for string in _strings(part))
 

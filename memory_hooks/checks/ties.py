@@ -23,7 +23,7 @@ _NO_SUBJECT = vocabulary("""
 _A_TYPE = regex(r"(?<=\w)\??: ?[A-Za-z][\w:.<>\[\]| ]*(?= =)|\{ get;[^}]*\}")
 _A_CONVERSION = regex(r"[=:] (?:new )?[\w:.]+\((?:\n|$)")  # such as `= Duration::from_secs(`
 _A_PORT = Wording(
-    r"(?:(?<![a-z])(?:port[ao]?|puerto)|порт[еу]?|端口|ポート|포트)\W{0,5}$|(?:localhost|[\d\]`'\" ]):$"
+    r"(?:(?<![a-z])(?:port[ao]?|puerto)|порт[еу]?|端口|ポート|포트)\W{0,5}$|(?:localhost|[\d\]`'\" ]):$| -p $"
 )
 SETS_A_PORT = regex(
     r"(?i)(?<![a-z])port|(?-i:Port)|listen|expose| -p \d|(?:localhost|[\d\]\"' ]):\d{4}|\d{4}:\d\d"

@@ -49,7 +49,8 @@ def _claims(note: Document, facts: Facts) -> Iterator[tuple[Claim, NamedValue]]:
 
 def _prepare(notes: Sequence[Document], facts: Facts) -> None:
     facts.look_back_from(notes)
-    facts.words.expect(named.name for note in notes for _, named in _claims(note, facts))
+    names = [named.name for note in notes for _, named in _claims(note, facts)]
+    facts.words.expect([*names, *(name.lower() for name in names if name.isupper())])
 
 
 def _judge(note: Document, facts: Facts) -> Iterator[Verdict]:
@@ -82,6 +83,8 @@ def _given_today(facts: Facts, name: str) -> list[Constant]:
 
 
 def _judge_value(claim: Claim, named: NamedValue) -> Verdict | None:
+    if named.name.isupper() and "_" in named.name and not claim.facts.words.files_containing(named.name):
+        named = named._replace(name=named.name.lower())  # a class of settings reads each field's variable
     agrees, line = _agreement(claim.document, named), claim.document.line_at(named.start)[:2000]
     given = _given_today(claim.facts, named.name) if agrees else []
     if not (agrees and given) or (named.link == "=" and any(one.path.endswith("sh") for one in given)):

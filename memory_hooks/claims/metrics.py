@@ -9,6 +9,11 @@ COUNT, PERCENT, PORT, VERSION = "count", "percent", "port", "version"
 HOSTS = ("localhost", "127.0.0.1", "0.0.0.0", "lsof")
 UPGRADES = ("upgraded", "downgraded", "updated", "bumped", "moved", "rolled back", "now", "升级", "更新")
 
+_KEPT_COUNT = regex(
+    r"(?m)^[-*] \**([A-Za-z]{3,}s)[:*]+ \d[\d,]*$|(?:\bhas|\bhave|(?<=s) and) \d[\d,]* ([a-z]{3,}s)\b"
+)
+_MOST_KEPT = 20
+
 
 class Metric(NamedTuple):
     name: str
@@ -50,6 +55,13 @@ def all_metrics(own: Mapping[str, tuple[str, ...]]) -> tuple[Metric, ...]:
     mine = {name: tuple(word.lower() for word in spellings or (name,)) for name, spellings in own.items()}
     built_in = [metric._replace(words=metric.words + mine.pop(metric.name, ())) for metric in METRICS]
     return (*(Metric(name, spellings) for name, spellings in mine.items()), *built_in)
+
+
+def counted_in(profile: str) -> dict[str, tuple[str, ...]]:
+    """Returns the things of which an assistant's `MEMORY.md` keeps a count, where no row has them."""
+    known = {word for metric in METRICS for word in metric.words}
+    nouns = dict.fromkeys("".join(match).lower() for match in _KEPT_COUNT.findall(profile))
+    return {noun: (noun,) for noun in list(nouns)[:_MOST_KEPT] if noun not in known}
 
 
 # A sentence with one of these does not report a measurement.

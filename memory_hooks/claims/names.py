@@ -50,7 +50,7 @@ _ANYWHERE = (
         regex(r" ((?=[\w.-]*\d)(?=[\w.-]*[a-z])[a-z\d][a-z\d.]*+(?:-[a-z\d]++(?:\.\d++)*+)++)(?![\w/])"),
     ),
 )
-# A URL with its path, a topic, and an import with its package. Each holds a shorter name, which counts too.
+# A URL with its path, a topic, and an import with its package. Each may hold a shorter name too.
 _WHOLE = (
     regex(r"://([a-z][\w.-]++(?:/[\w.-]*[\w-])++)"),
     regex(r"(?a)(?<![\w./`-])([a-z]++(?:\.[a-z]++)++(?:[_-][a-z]++)++)(?![\w/]|\.\w)"),

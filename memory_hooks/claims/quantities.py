@@ -72,7 +72,9 @@ _UPGRADE = regex(
 )
 _OF_A_RELEASE = regex(r"(?i)graded|bumped|升级|v\d|\.\d+\.")  # as against "the price is now 4.99"
 _NAMED_RELEASE = regex(
-    r"(?m)^[ \t]*[-*+|] (?P<name>[^\n\d.,;(]{2,40}?)[ :：|*]+" + _RELEASE + r"[`* |.]*(?:$|\()"
+    r"(?m)^[ \t]*[-*+|] (?P<name>[^\n\d.,;(]{2,40}?)[ :：|*]+"
+    + _RELEASE
+    + r"[`* |.]*(?:$|\(|(?:runs |is running )?on )"
 )
 _PROFILES = ("MEMORY.md", "USER.md", "TOOLS.md")  # where an assistant keeps what is so today
 _CLAUSE = regex(r"[,，、;]\s*|\band\b|\s[+/]\s")

@@ -258,9 +258,10 @@ def _changed_quantities(change: Change) -> Iterator[tuple[Document, "Quantity"]]
     for note, other in _changed_notes(change):
         lines = set(note.lines).difference(other.lines)
         if any(map(WITH_A_DIGIT, lines)):
+            from memory_hooks.checks.numbers import own_metrics
             from memory_hooks.claims.quantities import quantities_of
 
-            found = quantities_of(note, change.new.config.metrics)
+            found = quantities_of(note, own_metrics(change.new))
             yield from ((note, quantity) for quantity in found if note.line_at(quantity.start) in lines)
 
 

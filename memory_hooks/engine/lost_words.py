@@ -119,7 +119,7 @@ def lost_parts_of_routes(change: Change) -> Iterator[Phrase]:
         now = change.new.files.text(delta.new or "")
         for string in _OF_A_ROUTE.finditer(code) if (delta.old or "").endswith(SOURCE_SUFFIXES) else ():
             if string[0] not in now:
-                yield Phrase("/" + string[1])
+                yield Phrase("/" + string[1].rpartition("}/")[2])
 
 
 def names_given_a_value(change: Change) -> Iterator[Phrase]:

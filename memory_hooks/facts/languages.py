@@ -131,11 +131,13 @@ _TRACE = regex(
 )
 COMMENT = regex(r"\s*+(?:#(?!\[|define|if|elif|include|import|pragma)|//|/\*|\* |-- |<!--|;)")
 # Libraries that name a program's commands and options after its functions, fields and variants.
-DERIVES_NAMES = regex(r"(?:import|from|use|derive\() ?(?:clap|argh|structopt|typer|click|cyclopts|fire)\b")
+DERIVES_NAMES = regex(
+    r"(?:import|from|use|derive\() ?(?:clap|argh|structopt|typer|click|cyclopts|fire)\b|@\w+\.command\("
+)
 _DATED = regex(r"20\d\d-\d\d-\d\d")
 _MANUAL = regex(r"(?:docs?/(?:\D[^/]*/)?(?!\d))?[^/]*$|.*README\.md$")
 _NOT_THE_PRODUCT = regex(
-    r"(?i)(?:^|/)(?:tests?|testdata|__tests__|spec|fixtures?|examples?|samples?|templates?|third_party)/|(?:^|/)test_|[_.](?:tests?|spec)\."
+    r"(?i)(?:^|/)(?:tests?|testdata|__[a-z]+s__|spec|fixtures?|examples?|samples?|templates?|third_party)/|(?:^|/)test_|[_.](?:tests?|spec)\."
 )
 
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from memory_hooks.core.errors import CannotRun
 from memory_hooks.core.finding import UNVERIFIED, Verdict
 from memory_hooks.core.paths import under
-from memory_hooks.core.search import lines_with
+from memory_hooks.core.patterns import regex
+from memory_hooks.core.search import lines_with, phrase_places
 from memory_hooks.engine.redaction import shorten
 from memory_hooks.engine.reread import worth_rereading
 from memory_hooks.report.grouping import counted
@@ -15,6 +16,7 @@ from memory_hooks.report.text import checked
 from memory_hooks.views.library import Library, Row, View
 
 _MOST_LISTED = 50
+_GOES_ON = regex(r"-\w")
 
 
 def cited_by(library: Library, options: argparse.Namespace) -> View:
@@ -64,8 +66,13 @@ def _naming(library: Library, name: str, verdicts: list[Verdict]) -> dict[tuple[
         (note.path, line): (name, statuses.get((note.path, line), UNVERIFIED))
         for note in library.documents
         for line, text in (lines_with(note.text, name) if name else ())
-        if name in library.project.redactor(text)
+        if _has_it_whole(library.project.redactor(text), name)
     }
+
+
+def _has_it_whole(line: str, name: str) -> bool:
+    """`/api/user` is only the start of `/api/user-groups`."""
+    return any(not _GOES_ON.match(line, at + len(name)) for at in phrase_places(line, name))
 
 
 def _by_a_change(library: Library) -> View:

@@ -140,3 +140,19 @@ def test_a_log_that_replaces_no_version(repo, log):
 def test_a_port_and_the_one_that_it_is_mapped_to_do_not_conflict(repo):
     note = "- **Host**: `http://localhost:9100` (container port 80)\n- **Inside**: `http://localhost:80`\n"
     assert repo.commit({"CLAUDE.md": note}).found() == []
+
+
+@pytest.mark.parametrize(
+    ("kept", "logged", "levels"),
+    [
+        ("- **Subscribers:** 1,840", "Check-in: now 2,310 subscribers and 15 sponsors.", ["low"]),
+        ("The shop has 58 products and 310 customers.", "We are at 58 products, 475 customers.", ["low"]),
+        ("- Subscribers: 1,840", "Wrote to 12 subscribers.", []),
+        ("- Subscribers: 1,840", "We gained 1,000 subscribers.", []),
+        ("## A\n\n- Subscribers: 1,840\n\n## B\n\n- Subscribers: 900", "Now 2,310 subscribers.", []),
+    ],
+)
+def test_any_count_that_memory_keeps_meets_the_latest_log(repo, kept, logged, levels):
+    repo.commit({"MEMORY.md": kept + "\n"}).stage({f"memory/{day(1)}.md": logged + "\n"})
+    assert [found["severity"] for found in repo.findings("stale-numbers", "--staged")] == levels
+    assert [found["severity"] for found in repo.commit({}).findings("stale-numbers")] == levels

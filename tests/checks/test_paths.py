@@ -361,3 +361,9 @@ def test_a_web_sites_route_is_no_folder_that_went_before_it_was_written(repo):
 def test_when_any_does_not_make_a_path_optional(repo):
     repo.commit({"CLAUDE.md": "It stops (via `src/a.ts`) when any of them is unset.\n", "src/a.ts": "a\n"})
     assert repo.stage({"src/a.ts": None}).found("--staged") == ["DEAD-PATH CLAUDE.md:1"]
+
+
+def test_a_skill_from_elsewhere_may_name_any_projects_instructions(repo):
+    skill = "---\nname: trim\ndescription: Trims notes.\nlicense: MIT\n---\nIt shortens `CLAUDE.md`.\n"
+    repo.commit({".claude/skills/trim/SKILL.md": skill, "CLAUDE.md": "Be brief.\n"})
+    assert "DEAD-PATH" not in repo.stage({"CLAUDE.md": None}).codes("--staged")

@@ -281,3 +281,35 @@ def test_a_version_that_another_package_keeps_holds(repo):
 )
 def test_what_is_both_a_value_and_a_name_is_told_once(repo, note, path, text, old, new):
     assert [found["code"] for found in replaced(repo, note, path, text, old, new)] == ["STALE-FACT"]
+
+
+@pytest.mark.parametrize(
+    ("note", "path", "text"),
+    [
+        (
+            "Reset links expire after 15 minutes.",
+            "a.py",
+            "TOKEN_EXPIRE_MINUTES = ¤\nRESET_EXPIRE_MINUTES = 15\n",
+        ),
+        ("The `pageSize` is 15.", "src/__fixtures__/a.json", '{\n  "pageSize": ¤\n}\n'),
+    ],
+)
+def test_a_number_that_fits_another_line_or_only_a_fixture_holds(repo, note, path, text):
+    assert replaced(repo, note, path, text, "15", "60") == []
+
+
+@pytest.mark.parametrize(
+    ("note", "path", "text", "old", "new"),
+    [
+        ("```sh\npsql -h db -p 54329\n```", ".env.example", "DB_PORT=¤\n", "54329", "54400"),
+        (
+            "`FILE_STORE` defaults to `minio`.",
+            "settings.py",
+            'file_store: str = "¤"\nALL = ["minio"]\n',
+            "minio",
+            "disk",
+        ),
+    ],
+)
+def test_a_port_after_its_flag_and_a_field_by_its_variable(repo, note, path, text, old, new):
+    assert grades(replaced(repo, note, path, text, old, new)) == ["medium STALE-FACT"]

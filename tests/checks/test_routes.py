@@ -63,3 +63,14 @@ def test_a_route_that_may_still_be_served_or_never_was_holds(repo, before, chang
 def test_a_route_that_is_a_files_name(repo, old, new):
     (found,) = after(repo, "The form posts to `/api/moor`.", {old: source("a")}, {new: Moved(old)})
     assert (grades([found]), found["suggestion"]) == (["medium DEAD-NAME"], "did you mean `/api/dock`?")
+
+
+def test_a_parameter_may_have_another_name_in_the_note(repo):
+    note = "Call `POST /api/boats/{id}/moor`."
+    found = replaced(repo, note, "a.py", '@router.post("/{boat_id}/¤")\ndef moor(): ...\n', "moor", "dock")
+    assert (grades(found), found[0]["suggestion"]) == (["low DEAD-NAME"], "did you mean `dock`?")
+
+
+def test_cited_by_takes_no_longer_route_for_the_one_asked(repo):
+    repo.commit({"CLAUDE.md": "Call `/api/boat-types`.\n\nCall `/api/boat`.\n"})
+    assert [row["line"] for row in repo.run("cited-by", "/api/boat", "--json").json] == [3]

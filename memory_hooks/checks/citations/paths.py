@@ -169,6 +169,8 @@ def _means_another_file(mention: Mention, meaning: Meaning) -> bool:
         return True  # an alias for imports
     if mention.tail in FILES and claim.document.line_at(claim.reference.start) == f"# {name}":
         return True  # the note's own title, which a link or a copy has kept
+    if mention.tail in FILES and claim.may_fit_by_chance:
+        return True  # a skill from elsewhere speaks of any project's instructions
     if mention.is_bare and mention.today and is_generic(claim.document, claim.reference):
         return True
     if meaning.evidence == ITS_FOLDER or (meaning.evidence == WHOLE_PATH and not mention.is_bare):

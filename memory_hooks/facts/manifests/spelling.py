@@ -26,7 +26,7 @@ def plain_name(name: str) -> str:
 def product_name(package: str) -> str:
     """Drop where a package is kept: `@angular/core` is angular, and `example.com/a/chi/v5` is chi."""
     owner, _, last = re.sub(r"/v\d+$", "", package).rpartition("/")
-    if owner and last in ("core", "framework", "client"):
+    if owner and last in ("core", "framework", "client", "test"):
         return owner.rpartition("/")[2].lstrip("@")
     return package if owner.startswith("@") else last
 
@@ -35,7 +35,8 @@ def spellings(package: str) -> set[str]:
     """Return what to search for, in lower case. "Tailwind CSS" shows that a space may come anywhere."""
     product = product_name(package).lower()
     words, plain = re.findall(r"[^\W_]+", product), plain_name(product)
-    found = {package.lower(), product, *(sign.join(words) for sign in ("", " ", "-", "_"))}
+    with_its_owner = "/".join(package.lower().split("/")[-2:])
+    found = {package.lower(), with_its_owner, product, *(sign.join(words) for sign in ("", " ", "-", "_"))}
     found |= {f"{product[:at]} {product[at:]}" for at in range(3, len(product) - 1) if product.isalpha()}
     aliases = {alias for alias, name in _ALIASES.items() if name == plain} | {plain}
     return found | aliases | {f"{alias[:-2]}.js" for alias in aliases if alias.endswith("js")}
