@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from memory_hooks.agents.places import FILES, FOLDERS, agent_files, by_file_name, in_folder, owned
@@ -66,11 +67,13 @@ def known(
             found |= _in_a_place(files_under(ordered, place.folder), place, in_workspace)
     # A place that counts at any depth is a Markdown file, or lies in a dot folder.
     likely = [
-        p for p in ordered if p.endswith(".md") or "/." in p or "/" not in p or p.startswith(_TOP_FOLDERS)
+        p for p in ordered if p[-3:] == ".md" or "/." in p or "/" not in p or p.startswith(_TOP_FOLDERS)
     ]
-    named = [path for path in likely if path[path.rfind("/") + 1 :] in FILES]
+    parts = [path.rpartition("/") for path in likely]
+    named = ["".join(part) for part in parts if part[2] in FILES]
     by_place: dict[str, tuple[AgentFile, list[str]]] = {}
-    for folder, files in groupby(likely, lambda path: path.rpartition("/")[0]):
+    for folder, group in groupby(parts, itemgetter(0)):
+        files = map("".join, group)
         if places := owned(in_folder(folder), in_workspace):
             by_place.setdefault(places[0].folder, (places[0], []))[1].extend(files)
         elif "/" not in folder and folder[:1] in ("", "."):  # where a name may be misspelt

@@ -314,8 +314,9 @@ def _scoped_rules(change: Change) -> Iterable[str]:
     from memory_hooks.checks.structure.scopes import scopes
 
     facts.files.load(rules)
-    notes = map(facts.files.document, rules)
-    return (note.path for note in notes if any(one.matches_any(change.gone) for one in scopes(note, facts)))
+    come = list(filter(facts.files.is_file, change.come))
+    found = ((path, scope) for path in rules for scope in scopes(facts.files.document(path), facts))
+    return (path for path, scope in found if scope.may_be_emptied(change.gone, come))
 
 
 def _twins(change: Change) -> Iterable[str]:

@@ -13,7 +13,6 @@ from memory_hooks.facts import Facts
 _FEW_NOTES = 200  # are all scanned sooner than they are searched
 _MOST_FOR_A_WORD = 5  # notes
 _REACH = 200  # characters between a value and its label
-_REACH = 200  # characters between a value and its label
 _WORD = regex(r"[^\s`\"'()\[\]<>|,;/]{4,}")
 
 
@@ -31,8 +30,8 @@ def teach_about(facts: Facts, unscanned: set[str], texts: Iterable[str]) -> None
     shared = _sharing_a_word(facts, unscanned, texts)
     facts.files.load(list(shared))
     for path, words in shared.items():
-        for passage in _passages(facts.files.text(path), words):
-            facts.secrets(Document(path, passage.encode(errors="replace")))
+        passages = "\n\n".join(_passages(facts.files.text(path), words))
+        facts.secrets(Document(path, passages.encode(errors="replace")))
 
 
 def _sharing_a_word(facts: Facts, notes: set[str], texts: Iterable[str]) -> dict[str, list[str]]:

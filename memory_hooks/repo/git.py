@@ -3,6 +3,7 @@
 import contextlib
 import os
 import subprocess
+import sys
 from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import IO, cast
@@ -257,9 +258,11 @@ def _words_in(folder: str, name: str) -> list[str]:
 
 
 def _spool() -> IO[bytes] | None:
-    import tempfile
-
     try:
+        if sys.platform == "linux":  # importing `tempfile` would cost a commit more than the file saves
+            return open(os.memfd_create("git"), "w+b")
+        import tempfile
+
         return tempfile.TemporaryFile()
     except OSError:  # nowhere to write, so a pipe must do
         return None

@@ -41,7 +41,7 @@ class Index(_Stored):
     def __init__(self, git: Git) -> None:
         super().__init__()
         self.git, self.commit = git, git.head
-        git.run_ahead(*_LIST_INDEX, "--", *git.whole_root)
+        git.run_ahead(*_LIST_INDEX, "--", *git.whole_root, long=True)
         git.run_ahead(*command(git, _WITH_PLANNED))
         git.objects.open()
 

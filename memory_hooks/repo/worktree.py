@@ -106,7 +106,7 @@ class WorkTree(Snapshot):
         self._unsettled = status.pathspecs if status else git.whole_root if git else ()
         if git:
             git.run_ahead(*_LIST_CHANGED, "--", *self._unsettled)
-            git.run_ahead(*_LIST_TRACKED, "--", *git.whole_root)
+            git.run_ahead(*_LIST_TRACKED, "--", *git.whole_root, long=True)
         if git and git.head:
             git.run_ahead(*command(git, [git.head], among=self._unsettled))
 

@@ -260,6 +260,7 @@ def test_a_key_is_found_whole(setting, shape):
         "The token expired, and the request was {b62:24}",
         "Token refresh is in {b62:24}",
         "cache-key-{hex:32}",
+        "fn check(user: &str, password: &Secret) -> bool",
         "secret := &corev1.Secret{",
         "var secret *v1beta1.SecretList",
         "password := corev1.SecretKeySelector{}",

@@ -37,9 +37,13 @@ class Scope:
     def _exist(self, *globs: Glob) -> bool:
         return any(reading.exist(globs) for reading in self._readings)
 
-    def matches_any(self, paths: Iterable[str]) -> bool:
-        globs = self._globs.values()
-        return any(one.is_match(glob, path) for path in paths for one in self._readings for glob in globs)
+    def may_be_emptied(self, gone: Iterable[str], come: Iterable[str]) -> bool:
+        """Whether a glob matched a path that went, and matches no file that came."""
+
+        def matches(glob: Glob, paths: Iterable[str]) -> bool:
+            return any(one.is_match(glob, path) for path in paths for one in self._readings)
+
+        return any(matches(glob, gone) and not matches(glob, come) for glob in self._globs.values())
 
     def findings(self) -> Iterator[Finding]:
         still_applies = self._exist(*self._globs.values())
