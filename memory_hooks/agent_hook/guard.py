@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from memory_hooks.agent_hook import deadline, wording
 from memory_hooks.agent_hook.event import Event
-from memory_hooks.agent_hook.writes import Write, edits, shell_writes, text_at
+from memory_hooks.agent_hook.shell import shell_writes
+from memory_hooks.agent_hook.writes import Write, edits, text_at
 from memory_hooks.core.errors import CannotRun
 from memory_hooks.core.hidden import find_hidden
 from memory_hooks.core.patterns import regex

@@ -7,8 +7,9 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from memory_hooks.agent_hook import wording
-from memory_hooks.agent_hook.conversation import Conversation, FileStamps, digest
+from memory_hooks.agent_hook.conversation import Conversation, digest
 from memory_hooks.agent_hook.event import Event
+from memory_hooks.agent_hook.stamps import FileStamps
 from memory_hooks.agent_hook.wording import Row
 from memory_hooks.agents.dialects import AFTER, START
 from memory_hooks.core.encoding import decode_lossy

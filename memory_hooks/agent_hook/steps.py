@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from memory_hooks.agent_hook import deadline
-from memory_hooks.agent_hook.conversation import Conversation, FileStamps, digest, opened
+from memory_hooks.agent_hook.conversation import Conversation, digest, opened
 from memory_hooks.agent_hook.event import Event
+from memory_hooks.agent_hook.stamps import FileStamps
 from memory_hooks.agents.dialects import AFTER, FORGETTING, START
 from memory_hooks.core.errors import CannotRun
 from memory_hooks.repo.git import Git, GitError

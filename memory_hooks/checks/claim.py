@@ -33,6 +33,7 @@ from memory_hooks.repo.log import Revision
 _MOST_WORDINGS = 6
 _ITS_OWN_WORDS = 80  # characters after a claim
 _LONGEST_PARAGRAPH = 2000  # characters
+_WRITE_THE_PRESENT_NAME = "write the present name, or say that it was removed"
 _SOURCE_TYPES = {
     "path": "file",
     "anchored": "file",
@@ -250,6 +251,20 @@ class Claim:
             cause=f"`{outermost}{slash}` {_what_became_of(whole, slash)}" if is_one_cause else "",
             move=Move(whole.revision.id, outermost, heir) if is_one_cause and heir else None,
             now=f"`{removal.now or removal.successor}`" if removal.now or removal.successor else "deleted",
+            **more,
+        )
+
+    def lost(self, code: str, message: str, path: str, new_name: str | None, **more: Any) -> Verdict:
+        """A name that the file at `path` had. Writing the name that took its place is never certain."""
+        more.setdefault("edit", self.edit(new_name, is_certain=False))
+        return self.fails(
+            BROKEN,
+            code,
+            message,
+            path,
+            suggestion=f"did you mean `{new_name}`?" if new_name else _WRITE_THE_PRESENT_NAME,
+            related=(Related(path, None, "where it was"),),
+            now=f"`{new_name}`" if new_name else "removed",
             **more,
         )
 

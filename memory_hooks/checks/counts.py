@@ -252,8 +252,8 @@ def _stale(claim: Claim, count: Count, subject: Subject, name: str, number: int,
 
 
 def _grounds(claim: Claim, count: Count, number: int, was_right: bool) -> Grounds:
-    """A count that is nearly right still gives the size. Nobody keeps up a survey of many files' lengths."""
-    is_near = count.allows(number, _NEAR)
+    """Long afterwards, a count that is nearly right will do. Nobody keeps up a survey of files' lengths."""
+    is_near = count.allows(number, _NEAR) and not claim.history.base
     if not was_right:
         is_old = bool(claim.births and claim.births[0].revision.id)
         return claim.never_true()._replace(is_advice=claim.is_asserted and (is_near or is_old))

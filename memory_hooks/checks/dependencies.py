@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from memory_hooks.checks import Check
 from memory_hooks.checks.claim import Claim
-from memory_hooks.checks.removal import removal_from
+from memory_hooks.checks.removal import Removal, removal_from
 from memory_hooks.claims import records
 from memory_hooks.claims.document import Document
 from memory_hooks.claims.markdown import covering
 from memory_hooks.claims.marked import Reference
 from memory_hooks.claims.unmarked import CODE, COMMAND, PROSE, SAMPLE, SHELLS
-from memory_hooks.core.finding import BROKEN, Related, Verdict
+from memory_hooks.core.finding import Verdict
 from memory_hooks.core.grounds import Tense, Timing, doubt_if
 from memory_hooks.core.memo import remembered
 from memory_hooks.core.patterns import Wording, lowered, regex
@@ -216,19 +216,9 @@ def _judge_mention(claim: Claim) -> Verdict | None:
         grounds = grounds._replace(doubts=(*grounds.doubts, "it may be installed by other means"))
     name, path, _ = next(filter(None, map(held, claim.moments)), candidates[0])
     removal = removal_from(claim.facts, path, name, _declares)
-    new_name = removal.new_name if removal else None
-    return claim.fails(
-        BROKEN,
-        "DEAD-NAME",
-        f"`{reference.text}` is no longer in `{path}`",
-        path,
-        proof=removal.proof if removal else "",
-        suggestion=(removal and removal.hint) or "write the present name, or say that it was removed",
-        related=(Related(path, None, "where it was"),),
-        edit=claim.edit(new_name, is_certain=False),
-        grounds=grounds,
-        now=f"`{new_name}`" if new_name else "removed",
-    )
+    proof, new_name, _ = removal or Removal("")
+    message = f"`{reference.text}` is no longer in `{path}`"
+    return claim.lost("DEAD-NAME", message, path, new_name, proof=proof, grounds=grounds)
 
 
 CHECK = Check(note=_judge, prepare=_prepare)

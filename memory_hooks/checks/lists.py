@@ -28,7 +28,6 @@ from memory_hooks.repo.log import Revision
 _UNLISTED = vocabulary("test tests __tests__ testdata fixtures node_modules target build dist tmp logs")
 _NEARLY_ALL = 0.85  # of a list's bare names, that must be the stems of one folder's files
 _LONG = 8  # entries; such a list does not name all of a folder by chance
-_FEW_OF = 4  # entries for each that is lacking, from which on a list is nearly whole
 _MOST_ENTRIES = 300
 _STANDING_FOR_A_FOLDER = ("SKILL.md", "mod.rs", "__init__.py")
 _MODULES = (*SOURCE_SUFFIXES, ".md")
@@ -144,7 +143,6 @@ def _gap(note: Document, facts: Facts, listing: Listing, whole: Whole) -> Verdic
         was_whole = not any(name in whole.listed or name in lacking for name in then - listed)
         if was_whole and len(listed & then) >= FEWEST:
             is_petty = _may_be_whole_by_chance(listing, whole) or _hold_no_code(facts, whole, lacking)
-            is_petty |= _is_nearly_whole(facts, whole, lacking)
             return _verdict(_nearest_entry(claims, lacking[0]), whole, lacking, revision, is_petty)
     return None
 
@@ -157,12 +155,6 @@ def _hold_no_code(facts: Facts, whole: Whole, names: list[str]) -> bool:
     inside, code = tuple(path + "/" for path in paths), (*_MODULES, *ARRAY_FILES)
     are_folders = all(map(facts.files.is_folder, paths))
     return are_folders and not any(p.startswith(inside) and p.endswith(code) for p in facts.files.all())
-
-
-def _is_nearly_whole(facts: Facts, whole: Whole, names: list[str]) -> bool:
-    """Long afterwards, a file or two that a long list lacks are mostly helpers which nobody would add."""
-    are_files = all(facts.files.is_file(f"{whole.path}/{name}") for name in names)
-    return are_files and not facts.history.base and len(names) * _FEW_OF < len(whole.listed)
 
 
 def _may_be_whole_by_chance(listing: Listing, whole: Whole) -> bool:

@@ -18,8 +18,8 @@ from memory_hooks.claims.document import Document
 from memory_hooks.claims.marked import Reference
 from memory_hooks.claims.names import ADDRESS, DOTTED, FLAG, LITERAL, SKILL, SYMBOL, WORD, names
 from memory_hooks.claims.records import is_in_the_present
-from memory_hooks.claims.unmarked import CODE, COMMAND
-from memory_hooks.core.finding import BROKEN, Related, Verdict
+from memory_hooks.claims.unmarked import CODE, COMMAND, PROSE
+from memory_hooks.core.finding import Verdict
 from memory_hooks.core.grounds import Tense, Timing
 from memory_hooks.core.memo import remembered
 from memory_hooks.core.paths import basename
@@ -28,7 +28,7 @@ from memory_hooks.core.search import has_phrase
 from memory_hooks.facts import Facts
 from memory_hooks.facts.languages import DERIVES_NAMES, is_test_or_sample
 from memory_hooks.facts.presence import Presence, presence
-from memory_hooks.facts.roles import Role, role_in
+from memory_hooks.facts.roles import Role, is_set_apart, role_in
 from memory_hooks.repo.log import Revision
 
 _MOST_FILES = 8  # that had a name, and are looked into
@@ -76,10 +76,8 @@ def _is_marked(reference: Reference) -> bool:
 def _prepare(notes: Sequence[Document], facts: Facts) -> None:
     """Searches the old lines once, and today's code once, for all the names together."""
     facts.look_back_from(notes)
-    found = {
-        (c.reference.path, c.reference.type): c.reference for note in notes for c in _claims(note, facts)
-    }
-    found |= {(one.path, one.type): one for r in found.values() for one in derived_from(r)}
+    said = (claim.reference for note in notes for claim in _claims(note, facts))
+    found = {(one.path, one.type): one for reference in said for one in (reference, *derived_from(reference))}
     facts.lost.search(phrase for r in found.values() for phrase in (r.path, *_spellings(r, facts)))
     for note in notes:
         facts.words.expect(
@@ -155,12 +153,21 @@ def _as_lost(claim: Claim) -> LostName | None:
     spellings = _spellings(reference, facts)
     if not any(map(facts.lost.files_with, spellings)) or _is_another_thing(claim):
         return None
+    is_english = reference.type == WORD and reference.tail == PROSE and not facts.history.base
+    if is_english and not _was_set_apart(facts, reference.path):
+        return None
     left = _left_of(claim)
     enough = Presence.LITERAL if reference.type == SYMBOL else Presence.IN_TEXT  # a definition takes code
     if left >= enough or claim.context_tense is Tense.PAST:
         return None
     former = _former(facts, reference.path, tuple(spellings))
     return LostName(claim, *former, left) if former else None
+
+
+@remembered
+def _was_set_apart(facts: Facts, word: str) -> bool:
+    """Most words with a hyphen are English, in the code too. This spares an audit the reading of files."""
+    return any(is_set_apart(facts.lost.lines_of(file), word) for file in facts.lost.files_with(word))
 
 
 def _left_of(claim: Claim) -> Presence:
@@ -233,18 +240,15 @@ def _dead(lost: LostName) -> Verdict | None:
     sets_them_apart = new_name and has_phrase(claim.document.line_at(reference.start), new_name)
     if sets_them_apart and grounds.tense is Tense.EXAMPLE:  # it tells of this very rename
         grounds = grounds._replace(tense=Tense.PAST)
-    return claim.fails(
-        BROKEN,
+    return claim.lost(
         "DEAD-SYMBOL" if is_a_symbol and not lost.is_derived else "DEAD-NAME",
         f"`{name}` {role.value}; it was in `{path}`",
         path,
+        new_name,
         proof=removal.proof if removal else "",
-        suggestion=f"did you mean `{new_name}`?" if new_name else packages.WRITE_THE_PRESENT_NAME,
-        related=(Related(path, None, "the file that had it"),),
         edit=None if sets_them_apart else claim.edit(new_name, is_certain=False),
         grounds=grounds,
         cause=f"`{name}` {f'was renamed to `{new_name}`' if new_name else role.value}",
-        now=f"`{new_name}`" if new_name else "removed",
     )
 
 

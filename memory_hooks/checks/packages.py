@@ -9,7 +9,7 @@ from memory_hooks.agents.layouts import task_name
 from memory_hooks.checks.claim import Claim
 from memory_hooks.claims.names import DOTTED, ROUTE, SKILL, WORD
 from memory_hooks.claims.unmarked import CODE, PROSE
-from memory_hooks.core.finding import BROKEN, Related, Verdict
+from memory_hooks.core.finding import Verdict
 from memory_hooks.core.grounds import Tense, Timing, doubt_if
 from memory_hooks.core.paths import basename, dirname, under
 from memory_hooks.core.patterns import regex, vocabulary
@@ -21,7 +21,6 @@ from memory_hooks.facts.presence import Presence, presence
 _BUILT_INS = vocabulary(
     "review init help clear compact plan memory status config model doctor security-review"
 )
-WRITE_THE_PRESENT_NAME = "write the present name, or say that it was removed"
 _OF_PAGES = regex(r"(?:^|/)(?:app|pages|routes|server)(?:/\([\w-]+\))*$")
 _PAGE_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".vue", ".astro", ".get.ts", ".post.ts")
 _PACKAGE_FILES = ("package.json", "composer.json", "pyproject.toml", "Cargo.toml")
@@ -58,18 +57,8 @@ def _by_its_path(
         grounds = grounds._replace(doubts=(*grounds.doubts, "a name can be meant in another way"))
     became = f"moved to `{fate.now}`" if fate.now else "deleted"
     new_name = rename(path, fate.now) if fate.now and not fate.is_split else None
-    return claim.fails(
-        BROKEN,
-        "DEAD-NAME",
-        f"the {noun} `{claim.reference.text}` is gone: `{path}` was {became}",
-        path,
-        proof=history.proof(fate),
-        suggestion=f"did you mean `{new_name}`?" if new_name else WRITE_THE_PRESENT_NAME,
-        related=(Related(path, None, "where it was"),),
-        edit=claim.edit(new_name, is_certain=False),
-        grounds=grounds,
-        now=f"`{new_name}`" if new_name else "removed",
-    )
+    message = f"the {noun} `{claim.reference.text}` is gone: `{path}` was {became}"
+    return claim.lost("DEAD-NAME", message, path, new_name, proof=history.proof(fate), grounds=grounds)
 
 
 def _page(claim: Claim) -> Verdict | None:

@@ -17,14 +17,6 @@ class Removal(NamedTuple):
     new_name: str | None = None
     before: str = ""  # the file's text before it
 
-    @property
-    def hint(self) -> str:
-        return f"did you mean `{self.new_name}`?" if self.new_name else ""
-
-    @property
-    def now(self) -> str:
-        return f"`{self.new_name}`" if self.new_name else "removed"
-
 
 def removal_from(facts: Facts, path: str, word: str, has_it: Test, name: str = "") -> Removal | None:
     """`path` may be any path that the file has had. None if no version at hand passes the test for the name.

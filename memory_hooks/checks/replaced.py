@@ -31,7 +31,7 @@ from memory_hooks.facts import Facts
 from memory_hooks.facts.constants import constants
 from memory_hooks.facts.languages import is_a_comment, is_manual, is_test_or_sample
 from memory_hooks.facts.lost import LostValue
-from memory_hooks.facts.manifests.spelling import RELEASED_BY_MINOR
+from memory_hooks.facts.manifests.spelling import major_parts
 from memory_hooks.facts.presence import Presence, presence
 from memory_hooks.facts.replacements import has_number, words_of
 
@@ -98,7 +98,8 @@ def _by_value(facts: Facts) -> dict[str, list[LostValue]]:
 def _prepare(notes: Sequence[Document], facts: Facts) -> None:
     facts.look_back_from(notes)
     if any(tense_of_note(facts, note) is not Tense.PAST for note in notes):
-        _by_value(facts)
+        lost = [one for same in _by_value(facts).values() for one in same]
+        facts.words.expect(filter(None, map(name_of, lost)))
 
 
 def _judge(note: Document, facts: Facts) -> Iterator[Verdict]:
@@ -233,8 +234,7 @@ def _is_in_a_command(claim: Claim) -> bool:
 
 def _is_a_small_step(number: Number, lost: LostValue) -> bool:
     old, new = lost.change.old.split("."), lost.change.new.split(".")
-    is_by_minor = old[0] == "0" or not RELEASED_BY_MINOR.isdisjoint(words_of(number.before)[-3:])
-    major = slice(2 if is_by_minor else 1)
+    major = major_parts(int(old[0]), words_of(number.before)[-3:])
     return len(old) > 2 and old[major] == new[major] and not is_own_version(number, lost)
 
 

@@ -12,7 +12,7 @@ from memory_hooks.checks.removal import removal_from
 from memory_hooks.claims.document import Document
 from memory_hooks.claims.marked import Reference
 from memory_hooks.claims.routes import parts_of, routes
-from memory_hooks.core.finding import BROKEN, Related, Verdict
+from memory_hooks.core.finding import Verdict
 from memory_hooks.core.grounds import Tense, Timing
 from memory_hooks.core.paths import basename
 from memory_hooks.facts import Facts
@@ -73,18 +73,9 @@ def _judge_part(claim: Claim, route: Reference) -> Verdict | None:
     if not _was_served(route, string, path, removal.before):
         return None
     new = removal.new_name and removal.new_name.strip("/")
-    return claim.fails(
-        BROKEN,
-        "DEAD-NAME",
-        f"the route `{route.text}` is gone: `{path}` no longer has `{string[1:-1]}`",
-        path,
-        proof=removal.proof,
-        suggestion=f"did you mean `{new}`?" if new else "write the present route, or say that it was removed",
-        related=(Related(path, None, "the file that had it"),),
-        edit=claim.edit(new, is_certain=False),
-        grounds=grounds._replace(is_loose=not new),
-        now=f"`{new}`" if new else "removed",
-    )
+    message = f"the route `{route.text}` is gone: `{path}` no longer has `{string[1:-1]}`"
+    grounds = grounds._replace(is_loose=not new)
+    return claim.lost("DEAD-NAME", message, path, new, proof=removal.proof, grounds=grounds)
 
 
 def _was_served(route: Reference, string: str, path: str, text: str) -> bool:

@@ -27,7 +27,7 @@ from memory_hooks.facts.manifests.model import Manifest
 from memory_hooks.facts.manifests.ranges import Range, Version, parse_ranges, parse_version
 from memory_hooks.facts.manifests.spelling import (
     ALSO_ENGLISH,
-    RELEASED_BY_MINOR,
+    major_parts,
     plain_name,
     product_name,
     spellings,
@@ -149,8 +149,7 @@ class VersionClaim(Claim):
 
     @property
     def major(self) -> Version:
-        is_by_minor = not self.version[0] or plain_name(self.statement.name) in RELEASED_BY_MINOR
-        return self.version[: 2 if is_by_minor else 1]
+        return self.version[major_parts(self.version[0], [self.statement.name])]
 
     @property
     def is_in_use(self) -> bool:

@@ -43,7 +43,6 @@ _ANYWHERE = (
         regex(r"(?:-m|-A|corn(?: [^\s`:]+){0,6}) ([a-z]\w*+(?:\.\w++)++|[a-z]\w*+(?=:[a-z]))"),
     ),  # a module
     (ROUTE, regex(r"(?:[ *(]|:\d{4}\d?)((?:/[a-z][\w-]*+)++)(?!\.\w)")),
-    (LITERAL, regex(r" ([a-z][\w-]*+(?::[a-z][\w-]*+)++)(?![/.:]\w)")),
     (ADDRESS, regex(r"://([a-z][\w-]*+(?:\.[\w-]++)++)")),
     (
         LITERAL,
@@ -53,7 +52,7 @@ _ANYWHERE = (
 # A URL with its path, a topic, and an import with its package. Each may hold a shorter name too.
 _WHOLE = (
     regex(r"://([a-z][\w.-]++(?:/[\w.-]*[\w-])++)"),
-    regex(r"(?a)(?<![\w./`-])([a-z]++(?:\.[a-z]++)++(?:[_-][a-z]++)++)(?![\w/]|\.\w)"),
+    regex(r"(?a)[ \x80-\uffff]([a-z]++(?:\.[a-z]++)++(?:[_-][a-z]++)++)(?![\w/]|\.\w)"),
     regex(r"(?:import|from) ([A-Za-z]\w*+(?:\.\w++)+\.[A-Z]\w*+)[; \n]"),
 )
 # A name of several words. The pattern starts at the first join, which the matcher can skip ahead to.
@@ -61,8 +60,8 @@ _JOINED = regex(
     r"(?a)[A-Z_-](?:(?<=[A-Za-z\d][_-])(?=_?[A-Za-z])|(?<=[a-zA-Z][A-Z])(?=[a-z]{2}))\w*+(?:-\w++)*+"
 )
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-_COMMAND = regex(r"(?m)(?:`|^(?:\$ )?)([\w./-]++)((?: [\w-]++(?![./=:(])){1,5}+)")
-_PLAIN_WORD = regex(r" ([a-z]{3,}+)(?![\w-])")
+_COMMAND = regex(r"(?m)(?:`|^(?:\$ )?)([\w./-]++)((?: [\w-]++(?::[a-z][\w-]*+)*+(?![./=:(])){1,5}+)")
+_SUBCOMMAND = regex(r" ([a-z]{3,}+(?::[\w-]++)*+)(?![\w-])")
 _FILES = tuple(
     "." + suffix
     for suffix in vocabulary("""
@@ -192,11 +191,13 @@ def _stands_alone(before: str, after: str) -> bool:
 
 
 def _subcommands(document: Document) -> Iterator[Reference]:
-    """The plain words that follow a program. A line that starts with a capital is a sentence."""
+    """The words, such as `serve` or `db:seed`, that follow a program. A capital starts a sentence."""
     text, markdown = document.text, document.markdown
     spans = (_COMMAND.match(text, span.start, span.end) for span in markdown.code)
     blocks = (block for block in markdown.blocks if block.text in SHELLS)
     lines = (match for block in blocks for match in _COMMAND.finditer(text, block.start, block.end))
     for command in filter(None, (*spans, *lines)):
-        for word in () if command[1].istitle() else _PLAIN_WORD.finditer(text, *command.span(2)):
-            yield Reference("name", *word.span(1), word[1], word[1], COMMAND, WORD)
+        for word in () if command[1].istitle() else _SUBCOMMAND.finditer(text, *command.span(2)):
+            yield Reference(
+                "name", *word.span(1), word[1], word[1], COMMAND, LITERAL if ":" in word[1] else WORD
+            )

@@ -22,7 +22,7 @@ class Files:
         self._documents: dict[str, Document] = {}
         self._lowered: dict[str, bytes] = {}
         self._roots = roots
-        self.follow, self.is_foreign = snapshot.follow, snapshot.is_foreign
+        self.find, self.follow, self.is_foreign = snapshot.find, snapshot.follow, snapshot.is_foreign
         self.foreign_among = snapshot.foreign_among
         self.unread = snapshot.unread
         self.dates, self.own_folders, self.is_personal = (
@@ -47,11 +47,6 @@ class Files:
 
     def is_submodule(self, path: str) -> bool:
         return path in self._snapshot.submodules
-
-    def find(self, path: str) -> str | None:
-        """The file or folder that a path reaches, if any."""
-        real = self._snapshot.follow(path)
-        return real if real is not None and self._snapshot.has(real) else None
 
     def is_file(self, path: str) -> bool:
         return path in self._snapshot.files

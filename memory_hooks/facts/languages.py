@@ -171,6 +171,7 @@ def is_trace(path: str) -> bool:
     return bool(_TRACE.search(path))
 
 
+@cache
 def is_manual(path: str) -> bool:
     """A document whose counts and section numbers others copy: one at the root or in `docs/`, or a README."""
     return path.endswith(".md") and bool(_MANUAL.match(path)) and "CHANGE" not in path

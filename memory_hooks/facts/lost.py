@@ -54,10 +54,15 @@ class Lost:
         """Looks for many phrases in one pass."""
         wanted = set(phrases).difference(self._found)
         self._found |= {phrase: [] for phrase in wanted}
-        finder = Finder(wanted) if wanted else None
-        for file, lines in self._lines if finder else ():
-            for phrase in finder(lines) if finder and not is_manual(file.path) else ():
-                self._found[phrase].append(file)
+        if wanted:
+            finder = Finder(wanted)
+            for file, lines in self._lines_of_code.items():
+                for phrase in finder(lines):
+                    self._found[phrase].append(file)
+
+    def lines_of(self, file: OldFile) -> str:
+        """Returns the lines that an old file of code has lost, in no order."""
+        return self._lines_of_code[file].decode(errors="replace")
 
     def files_with(self, phrase: str) -> list[OldFile]:
         """Returns the old files that had the phrase on a line that has gone, each path's newest first."""
@@ -99,6 +104,10 @@ class Lost:
             return path
         namesakes = self._files.ending_in(basename(path))
         return self._history.moves("").get(path) or (namesakes[0] if len(namesakes) == 1 else None)
+
+    @cached_property
+    def _lines_of_code(self) -> dict[OldFile, bytes]:
+        return {file: lines for file, lines in self._lines if not is_manual(file.path)}
 
     @cached_property
     def _lines(self) -> list[tuple[OldFile, bytes]]:

@@ -63,6 +63,11 @@ def role_in(path: str, text: str, name: str) -> Role | None:
     )
 
 
+def is_set_apart(text: str, name: str) -> bool:
+    """Whether some line has the name as a string, a key or a value, and not only among other words."""
+    return any(place[0].endswith(_QUOTES) or _is_a_key_or_a_value(place) for place in _around(text, name))
+
+
 def _around(text: str, name: str) -> Iterator[tuple[str, str]]:
     """What stands before the name, with the end of the lines above, and after it on its line."""
     for at in islice(name_places(text, name), _MOST_PLACES):

@@ -14,10 +14,11 @@ from memory_hooks.engine.outcome import CANNOT_RUN
 from memory_hooks.engine.review import Review, review
 from memory_hooks.github import inputs
 from memory_hooks.github.api import Api
-from memory_hooks.github.checkout import advice, fetch_history, find_base, trusting_checkout
+from memory_hooks.github.checkout import advice, fetch_history, find_base
 from memory_hooks.github.comment import Comment
-from memory_hooks.github.inputs import Event, read_event
+from memory_hooks.github.event import Event, read_event
 from memory_hooks.github.places import Places
+from memory_hooks.github.trust import trusting_checkout
 from memory_hooks.report import github, json, markdown, sarif, text
 from memory_hooks.report.invocation import Invocation
 from memory_hooks.secrets.redact import Redactor

@@ -1,19 +1,13 @@
-"""Makes the job's checkout usable: trusted by git, with its history, and with the base of the change."""
-
-import contextlib
-import os
-import tempfile
-from collections.abc import Iterator
-from pathlib import Path
+"""Fetches what the job's checkout lacks: its history, and the base of the change."""
 
 from memory_hooks.core.errors import CannotRun
 from memory_hooks.engine.project import Project
-from memory_hooks.github.inputs import Event
-from memory_hooks.repo.git import Git, GitError, is_inside, repository_above, to_text
+from memory_hooks.github.event import Event
+from memory_hooks.github.trust import is_distrust
+from memory_hooks.repo.git import Git, GitError, to_text
 
 _FETCH_S = 600
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc")
-_SETTINGS = "GIT_CONFIG_GLOBAL"
 
 
 def fetch_history(git: Git | None) -> None:
@@ -45,7 +39,7 @@ def find_base(event: Event, git: Git | None) -> str | None:
 
 def advice(event: Event, project: Project) -> str:
     """Say what would help a run that has no base."""
-    if _is_distrust(project.no_git):
+    if is_distrust(project.no_git):
         return (
             "git distrusts the owner of the checkout: run "
             '`git config --global --add safe.directory "$GITHUB_WORKSPACE"` in a step before this one.'
@@ -81,52 +75,3 @@ def _fetch(git: Git, *arguments: str) -> None:
     except GitError:
         process.terminate()  # which, unlike a kill, lets git remove its locks
         process.wait()
-
-
-def _is_distrust(complaint: str) -> bool:
-    """Whether git's complaint, in a newer or an older wording, is about the owner."""
-    return "dubious ownership" in complaint or "unsafe repository" in complaint
-
-
-@contextlib.contextmanager
-def trusting_checkout(root: str) -> Iterator[None]:
-    """Within this, git trusts the job's own checkout around the root. No lasting setting is changed.
-
-    In a container job the checkout belongs to another user. Trust takes a file, since many versions of
-    git ignore `safe.directory` in an option or a variable.
-    """
-    checkout = _distrusted_checkout(root)
-    if checkout is None:
-        yield
-        return
-    own = os.environ.get(_SETTINGS)
-    usual = [f"{os.environ.get('XDG_CONFIG_HOME') or '~/.config'}/git/config", "~/.gitconfig"]
-    included = map(os.path.expanduser, usual if own is None else [own])
-    lines = ["[include]", *(f"path = {_quoted(os.path.abspath(p))}" for p in included if os.path.isfile(p))]
-    lines += ["[safe]", f"directory = {_quoted(Path(checkout).as_posix())}", ""]
-    with tempfile.TemporaryDirectory(dir=os.environ.get("RUNNER_TEMP")) as folder:
-        settings = Path(folder, "gitconfig")
-        settings.write_bytes(os.fsencode("\n".join(lines)))
-        os.environ[_SETTINGS] = str(settings)
-        try:
-            yield
-        finally:
-            del os.environ[_SETTINGS]
-            os.environ.update({} if own is None else {_SETTINGS: own})
-
-
-def _distrusted_checkout(root: str) -> str | None:
-    """Return the checkout that git distrusts, but none outside the job's folder, which could be anyone's."""
-    job = os.path.realpath(os.environ.get("GITHUB_WORKSPACE") or os.curdir)
-    top = repository_above(root)
-    if top is None or not is_inside(top, job):
-        return None
-    try:
-        Git(top).close()
-    except GitError as error:
-        return top if _is_distrust(str(error)) else None
-    return None
-
-
-def _quoted(value: str) -> str:
-    return '"' + value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'

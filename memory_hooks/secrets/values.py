@@ -22,7 +22,7 @@ _REFERENCE = regex(
     r"|^[A-Za-z_]{2,}\w?(?:(?:\.|::|->)[A-Za-z_]{2,}\w?)+!?$"
     r"|^[A-Za-z_][\w.]*[(\[<](?:[\w.,'\"]*[)\]>]+!?|['\"].*|)$"  # code
     r"|^[&*]?[a-z]{1,20}\d?(?:(?:alpha|beta)\d)?\.(?:[A-Z][a-z]{2,})+(?:\{\}?)?$"  # a Go type
-    r"|^[&*]+(?:[A-Z][a-z]{2,})+(?:<\w+>)?[),]+$"  # a parameter's type, by reference
+    r"|^&(?:[A-Z][a-z]{2,})+(?:<\w+>)?$"  # a parameter's type, by reference
     r"|^[A-Za-z_][\w.]*\(\)\."  # a chain of calls
     r"|^\$(?:2[abxy]|argon2\w*|[156y]|pbkdf2[\w-]*|scrypt)\$|^(?i:sha\d+|md5)[:-]|^ENC\["  # hashes
     r"|^v?\d+(?:\.\d+)+\S{0,8}$|^\d{4}-\d\d-\d\d|^\d+(?:-\d+|\+)?-?[A-Za-z]{1,10}(?:-[a-z]+)*$"  # measures

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory_hooks.agent_hook.writes import shell_writes
+from memory_hooks.agent_hook.shell import shell_writes
 from memory_hooks.core.hidden import remove_hidden
 from tests.support.agent_session import CODE, TEXT, Session, own_folder, patch, rows
 from tests.support.harness import Link, Repo, leaks, posix_only, token

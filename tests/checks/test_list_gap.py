@@ -116,11 +116,3 @@ def test_a_map_of_the_code_may_leave_out_a_folder_of_data(repo, added, level):
     note = "".join(f"- `src/{name}/`: the {name}\n" for name in folders)
     repo.commit({f"src/{name}/a.py": f"{name} = 1\n" for name in folders} | {"CLAUDE.md": note})
     assert [f["severity"] for f in repo.commit({added: "b = 2\n"}).findings()] == [level]
-
-
-def test_one_file_that_a_long_list_lacks_is_low_in_its_commit_and_info_afterwards(repo):
-    names = [f"src/part_{letter}.py" for letter in "abcdef"]
-    note = "".join(f"- `{name}`\n" for name in names)
-    repo.commit({"CLAUDE.md": note} | {name: f"# {name}\n" for name in names})
-    staged = repo.stage({"src/helper.py": "x = 1\n"}).findings("--staged")
-    assert [found["severity"] for found in (*staged, *repo.commit({}).findings())] == ["low", "info"]

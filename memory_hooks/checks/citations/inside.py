@@ -8,7 +8,7 @@ from memory_hooks.checks.claim import Claim
 from memory_hooks.checks.removal import removal_from
 from memory_hooks.claims import records
 from memory_hooks.claims.unmarked import SAMPLE
-from memory_hooks.core.finding import BROKEN, Verdict
+from memory_hooks.core.finding import BROKEN, STALE, Verdict
 from memory_hooks.core.grounds import Tense, Timing, doubt_if
 from memory_hooks.core.paths import dirname, join
 from memory_hooks.core.patterns import regex
@@ -90,18 +90,17 @@ def _symbol(claim: Claim, path: str, name: str, doubts: tuple[str, ...] = ()) ->
     if grounds.timing is not Timing.WHILE_TRUE and has_phrase(text, name):  # the note means a use of it
         return None
     renamed = removal.new_name and claim.reference.text.replace(word, removal.new_name)
-    return claim.stale(
+    return claim.lost(
         "DEAD-SYMBOL",
         f"`{path}` no longer defines `{name}`",
         path,
+        removal.new_name,
         proof=removal.proof,
-        suggestion=removal.hint or "name the present definition, or say that this one was removed",
         edit=claim.edit(renamed, is_certain=False),
         key=f"{claim.reference.path}::{name}",
         likeness=f"{path}::{name}",
-        now=removal.now,
         grounds=grounds,
-    )
+    )._replace(status=STALE)
 
 
 def _is_included(claim: Claim, path: str, name: str) -> bool:

@@ -1,11 +1,12 @@
 """The ways in which people write a package's name."""
 
 import re
+from collections.abc import Iterable
 
 from memory_hooks.core.patterns import vocabulary
 
 # For these, a new second number is a major step.
-RELEASED_BY_MINOR = vocabulary("python go rust ruby php dart flutter elixir lua terraform")
+_RELEASED_BY_MINOR = vocabulary("python go rust ruby php dart flutter elixir lua terraform")
 ALSO_ENGLISH = vocabulary("""
     next go express click rich requests time log image test build path open http request debug yaml
     json url uuid process color table text form motion sharp three coverage black packaging regex
@@ -21,6 +22,11 @@ def plain_name(name: str) -> str:
     """Return one spelling for `Node.js`, `node` and `NodeJS`."""
     plain = "".join(filter(str.isalnum, name.lower()))
     return _ALIASES.get(plain, plain)
+
+
+def major_parts(first: int, names: Iterable[str]) -> slice:
+    """Return the parts of a version that a major step changes, given its first part and what it is called."""
+    return slice(1 if first and _RELEASED_BY_MINOR.isdisjoint(map(plain_name, names)) else 2)
 
 
 def product_name(package: str) -> str:
