@@ -218,6 +218,7 @@ def _meant(stated: VersionClaim) -> list[Declared]:
     facts, name, before = stated.facts, stated.statement.name, stated.words_before
     if _is_labelled_as_its_own(name) and project_versions(facts):
         return project_versions(facts)
+    before = [] if "/" in name else before  # a name with a scope or an owner is whole
     names = ["".join([*before[start:], name]) for start in range(max(len(before) - 3, 0), len(before) + 1)]
     own = (_declared(facts, basename(one), is_own=True) for one in names if name and len(stated.version) > 2)
     theirs = (_declared(facts, product_name(one)) for one in names[-2:] if name)

@@ -27,6 +27,9 @@ _MOST_SWAPS, _MOST_USERS = 200, 10
 _SMALLEST_CHANGE = 0.5  # the share of a definition's lines
 _OF_TWO_WORDS = regex(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]|[A-Za-z\d][_-][A-Za-z]")
 _ANYONES = regex(r"\d+(?:\.\d+)?[a-z]*|\w\.\w+")  # a short number or a measure, or a call such as `f.read`
+_MOST_NAMES = 2  # on a line that is about one of them
+_IN_A_ROW = regex(r"`(?:,| ?/) ?`¤|¤(?:\(\))?`(?:,| ?/) ?`")
+_OF_A_TYPE = regex(r"\b(?:class|interface) [A-Z]")
 _QUALIFIER = regex(r"(\w+)(?:\.|::|#)$")
 
 
@@ -121,6 +124,8 @@ def _lines_about(path: str, edited: Edited, note: Document, change: Change) -> I
         is_meant = _is_spelled_out if edited.weight == SWAPPED else _is_meant
         if start < note.markdown.body or not is_meant(path, note, start, end, change):
             continue
+        if edited.weight != SWAPPED and _only_names_it(line, edited):
+            continue
         is_current = records.tense(note, start, end) is Tense.CURRENT and not records.is_account(
             note, start, end
         )
@@ -130,6 +135,14 @@ def _lines_about(path: str, edited: Edited, note: Document, change: Change) -> I
             yield Reread(
                 note.path, note.position(start)[0], edited.name, path, reason, line, edited.old, edited.new
             )
+
+
+def _only_names_it(line: str, edited: Edited) -> bool:
+    """A list of names, or the name of a class, says nothing of a change unless it has a word that went."""
+    went = tokens_in(edited.old) - tokens_in(edited.new)
+    names = [span for span in line.split("`")[1::2] if "/" not in span]
+    is_listed = len(names) > _MOST_NAMES or _IN_A_ROW.search(line.replace(edited.name, "¤"))
+    return bool(is_listed or _OF_A_TYPE.search(edited.old)) and went.isdisjoint(tokens_in(line))
 
 
 def _is_spelled_out(path: str, note: Document, start: int, end: int, change: Change) -> bool:

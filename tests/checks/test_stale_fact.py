@@ -286,3 +286,9 @@ def test_a_nested_note_speaks_of_the_manifest_beside_it(repo, bumped, grade):
     before = {f"{app}/package.json": REACT.replace("¤", "18.2.0") for app in ("admin", "web")}
     change = {f"{bumped}/package.json": REACT.replace("¤", "19.0.0")}
     assert grades(after(repo, "Uses React 18.", before, change, "web/CLAUDE.md")) == grade
+
+
+def test_a_scoped_package_is_not_its_namesake(repo):
+    packages = '{"dependencies": {"playwright": "^1.57.0", "@axe-core/playwright": "^4.11.0"}}'
+    repo.commit({"package.json": packages, "CLAUDE.md": "Vitest ^4.0.18, @axe-core/playwright ^4.11.0.\n"})
+    assert repo.findings() == []

@@ -517,3 +517,10 @@ def test_a_line_that_would_still_block_is_left_alone(repo):
     repo.commit({"CLAUDE.md": note, "src/a.py": source("a"), "src/b.py": source("b")})
     repo.commit({"lib/a.py": Moved("src/a.py"), "src/b.py": None})
     assert (repo.run("--fix").code, repo.read("CLAUDE.md")) == (1, note)
+
+
+def test_a_links_label_is_renumbered_with_it(repo):
+    link = "See [v2.py:{0}-{1}](v2.py#L{0}-L{1}).\n".format
+    repo.commit({"CLAUDE.md": link(2, 3), "v2.py": "import os\ndef charge(card):\n    return card.bill()\n"})
+    repo.commit({"v2.py": "import re\n" * 20 + repo.read("v2.py")})
+    assert (repo.run("--fix").code, repo.read("CLAUDE.md")) == (0, link(22, 23))

@@ -73,3 +73,10 @@ def test_an_annotation_or_a_docstring_is_worth_no_reread(repo, new):
 def test_what_any_code_may_say_is_worth_no_reread(repo, note, text, old, new):
     before = {"a.py": text.replace("¤", old), "b.py": "def build():\n    pass\n"}
     assert reread(repo, note, before, {"a.py": text.replace("¤", new)}) == []
+
+
+def test_a_line_that_only_lists_a_name_is_left_out(repo):
+    note = "See `moor_boat`, `lock`.\n\n`moor_boat` waits.\n\n`moor_boat`, `lock` use `tide_table`.\n"
+    code = "def moor_boat():\n    return {}\n".format
+    repo.commit({"CLAUDE.md": note, "a.py": code("tide_table")}).stage({"a.py": code("1 + 2")})
+    assert sorted(row["line"] for row in repo.run("cited-by", "--staged", "--json").json) == [3, 5]

@@ -25,6 +25,7 @@ _REMOTE = regex(r"[A-Za-z][A-Za-z0-9+-]*:(?!\d+$)|//|www\.|[\w.-]+\.(?:com|org|n
 _STAND_IN = regex(
     r"(?i)[{}<>$*|\\]|\.\.\.|…|path/to|YYYY|NNN|XXX|^(?:url|uri|link|path|href|target|file|todo|tbd|链接|地址)$|[-_](?:url|link)$"
 )
+_NUMBER = regex(r"(?<![\dA-KM-Za-z_])\d+\b")  # of a line, and not in a file's name
 _LINE_SUFFIX = regex(r":\d+(?:-\d+)?$")
 _LABEL = regex(r"!?\[[`*]*([^\[\]`*\n]+?)(?::\d[\d-]*)?[`*]*\]\(<?")
 _NO_HEADING = regex(
@@ -171,6 +172,8 @@ def _repair(claim: Claim, old: str, new: str, folder: str, tail: str) -> Edit | 
     edit = None if rest is None else claim.edit(_spelled(claim, new, folder) + rest)
     lead = claim.document.text[reference.whole[0] : reference.start]
     label = _LABEL.fullmatch(lead)
+    if rest != tail and _NUMBER.search(lead):
+        return None  # its label gives the old lines
     if edit is None or label is None or edit.start < len(lead):
         return edit
     said, bare = label[1], label[1].rstrip("/")
@@ -240,7 +243,11 @@ def _inside(claim: Claim, path: str, written: str, tail: str) -> Verdict:
     if not tail or not claim.files.is_file(path):
         return claim.valid(path)
     if cited_lines(tail):
-        return judge_lines(claim, path, written, tail) or claim.valid(path)
+        verdict = judge_lines(claim, path, written, tail) or claim.valid(path)
+        finding = verdict.finding and verdict.finding._replace(
+            edit=_with_its_label(claim, verdict.finding.edit)
+        )
+        return verdict._replace(finding=finding)
     if not path.endswith(NOTES) or _NO_HEADING.fullmatch(anchor) or _STAND_IN.search(anchor):
         return claim.valid(path)
     target = claim.files.document(path)
@@ -264,6 +271,18 @@ def _inside(claim: Claim, path: str, written: str, tail: str) -> Verdict:
         grounds=Grounds(doubts=doubts, is_advice=bool(alike)),
         now="no such heading",
     )
+
+
+def _with_its_label(claim: Claim, edit: Edit | None) -> Edit | None:
+    """Where a link's label gives the lines too, it is renumbered with the link."""
+    reference = claim.reference
+    lead = claim.document.text[reference.whole[0] : reference.start]
+    old = _NUMBER.findall(reference.tail)
+    if edit is None or edit.start < len(lead) or not set(old).intersection(_NUMBER.findall(lead)):
+        return edit
+    new = dict(zip(old, _NUMBER.findall(edit.text or "")[-len(old) :], strict=False))
+    label = _NUMBER.sub(lambda number: new.get(number[0], number[0]), lead)
+    return edit._replace(start=edit.start - len(lead), text=label + (edit.text or ""))
 
 
 def _once_worked(claim: Claim, path: str, anchor: str) -> bool:
