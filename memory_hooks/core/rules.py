@@ -167,7 +167,8 @@ _TABLE = (
          "A count that no longer holds, or a count or section number that another document has corrected.",
          "Files, folders, packages, tests and lines are counted: whichever had that number when the line was written. "
          "A count that never was right is reported only beside the path that it counts. "
-         "\"About\", \"+\" and round numbers are allowed for. One of many files' lengths in an agent's own note is info.",
+         "\"About\", \"+\" and round numbers are allowed for. In an audit, a count that is nearly right or never was "
+         "is info, as is one of many files' lengths in an agent's own note.",
          "\"The workspace has six crates\" when `crates/` holds nine.",
          "Update the number, or drop it. `--unsafe-fixes` writes the new one."),
     Rule("DUPLICATE-KEY", _STRUCTURE, "medium", "structure.keys",
