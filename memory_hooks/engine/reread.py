@@ -19,6 +19,7 @@ from memory_hooks.facts.definitions import defines, last_name
 from memory_hooks.facts.edits import SWAPPED, Edited, edited_names, swap_of
 from memory_hooks.facts.languages import SOURCE_SUFFIXES, is_a_comment, is_of_the_product, is_trace
 from memory_hooks.facts.presence import name_places
+from memory_hooks.facts.replacements import words_of
 from memory_hooks.repo.diff import Delta
 
 MOST = 10
@@ -113,7 +114,13 @@ def _definitions(change: Change, paths: list[str]) -> Iterator[tuple[str, Edited
     for path in paths:
         old, new = change.versions(path)
         found = edited_names(path, old.text, new.text)
-        yield from ((path, edited) for edited in found if edited.weight >= _SMALLEST_CHANGE)
+        large = (edited for edited in found if edited.weight >= _SMALLEST_CHANGE)
+        yield from ((path, edited) for edited in large if not _is_a_file(edited.name, change))
+
+
+def _is_a_file(key: str, change: Change) -> bool:
+    """Settings may list files, as with their hashes. A note that names one does not mean that entry."""
+    return "." in key and bool(change.new.files.ending_in(key))
 
 
 def _lines_about(path: str, edited: Edited, note: Document, change: Change) -> Iterator[Reread]:
@@ -124,7 +131,7 @@ def _lines_about(path: str, edited: Edited, note: Document, change: Change) -> I
         is_meant = _is_spelled_out if edited.weight == SWAPPED else _is_meant
         if start < note.markdown.body or not is_meant(path, note, start, end, change):
             continue
-        if edited.weight != SWAPPED and _only_names_it(line, edited):
+        if _only_names_it(line, edited):
             continue
         is_current = records.tense(note, start, end) is Tense.CURRENT and not records.is_account(
             note, start, end
@@ -138,7 +145,12 @@ def _lines_about(path: str, edited: Edited, note: Document, change: Change) -> I
 
 
 def _only_names_it(line: str, edited: Edited) -> bool:
-    """A list of names, or the name of a class, says nothing of a change unless it has a word that went."""
+    """A list of names, or the name of a class, says nothing of a change unless it has a word that went.
+
+    Nor does a number, unless its line shares a word with the code's.
+    """
+    if edited.weight == SWAPPED:
+        return not words_of(edited.name) and set(words_of(line)).isdisjoint(words_of(edited.old))
     went = tokens_in(edited.old) - tokens_in(edited.new)
     names = [span for span in line.split("`")[1::2] if "/" not in span]
     is_listed = len(names) > _MOST_NAMES or _IN_A_ROW.search(line.replace(edited.name, "¤"))
@@ -159,6 +171,8 @@ def _is_meant(path: str, note: Document, start: int, end: int, change: Change) -
     name, notes, before = note.text[start:end], change.new.notes, note.text[start - 1 : start]
     if not covering(note.markdown.code, start) or "/" in (before, note.text[end : end + 1]):
         return False
+    if not _OF_TWO_WORDS.search(name) and note.text.startswith(".", end):
+        return False  # a part of a package's name
     if qualifier := _QUALIFIER.search(note.text, max(start - 60, 0), start):
         return _may_own(qualifier[1], name, path, change)
     is_beside_other_code = (

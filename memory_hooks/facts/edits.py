@@ -18,6 +18,7 @@ _A_RELEASE = regex(
     r"\d+\.\d[\w.-]*|(?<=[a-z-])\d+"
 )  # a line that gives the old one gets a finding, and no other is false
 _A_LOCAL = regex(r"[ \t]+(?:const|let|var|val)(?: mut)? ")
+_MODIFIERS = regex(r"(?m)^(?:(?:pub(?:\(\w+\))?|public|protected|internal|export|readonly|final) )+")
 _CLOSERS = (")", "]", "{", "where")  # they carry on a head that was too long for its line
 # How likely a line about the name is to be false now. A changed body counts by its share of changed lines.
 SWAPPED, _HEAD_CHANGED = 3.0, 2.0
@@ -46,7 +47,7 @@ def edited_names(path: str, old_text: str, new_text: str) -> Iterator[Edited]:
     for name, old in before.items():
         new = after.get(name, [])
         went, came = [line for line in old if line not in new], [line for line in new if line not in old]
-        if went and came and _is_rewritten(went[0], came):
+        if went and came and _is_rewritten(went[0], came) and not _only_modifiers_differ(went, came):
             share = max(len(went), len(came)) / max(len(old), len(new))
             yield Edited(name, _HEAD_CHANGED if old[0] != new[0] else share, went[0], came[0])
 
@@ -57,6 +58,11 @@ def _is_rewritten(line: str, replacements: list[str]) -> bool:
         _A_RELEASE.sub("", text).replace(" ", "").rstrip(":{,;") for text in (line, "".join(replacements))
     )
     return old != new and not new.startswith((old + "->", old + ":"))
+
+
+def _only_modifiers_differ(went: list[str], came: list[str]) -> bool:
+    old, new = (_MODIFIERS.sub("", "\n".join(lines)) for lines in (went, came))
+    return old == new
 
 
 def _bodies(path: str, text: str) -> dict[str, list[str]]:

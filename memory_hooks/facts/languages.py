@@ -137,7 +137,7 @@ DERIVES_NAMES = regex(
 _DATED = regex(r"20\d\d-\d\d-\d\d")
 _MANUAL = regex(r"(?:docs?/(?:\D[^/]*/)?(?!\d))?[^/]*$|.*README\.md$")
 _NOT_THE_PRODUCT = regex(
-    r"(?i)(?:^|/)(?:tests?|testdata|__[a-z]+s__|spec|fixtures?|examples?|samples?|templates?|third_party)/|(?:^|/)test_|[_.](?:tests?|spec)\."
+    r"(?i)(?:^|/)(?:tests?|(?-i:[a-z]+Test)|testdata|__[a-z]+s__|spec|fixtures?|examples?|samples?|templates?|third_party)/|(?:^|/)test_|[_.](?:tests?|spec)\."
 )
 
 

@@ -80,3 +80,24 @@ def test_a_line_that_only_lists_a_name_is_left_out(repo):
     code = "def moor_boat():\n    return {}\n".format
     repo.commit({"CLAUDE.md": note, "a.py": code("tide_table")}).stage({"a.py": code("1 + 2")})
     assert sorted(row["line"] for row in repo.run("cited-by", "--staged", "--json").json) == [3, 5]
+
+
+@pytest.mark.parametrize(
+    ("note", "path", "text", "old", "new"),
+    [
+        ("`yarn.lock` is kept.", "hashes.json", '{\n  "yarn.lock": "¤"\n}\n', "abc", "def"),
+        (
+            "See `org.acme.tools.cli`.",
+            "org/acme/A.java",
+            "class A {\n  int tools() {\n    ¤;\n  }\n}\n",
+            "a()",
+            "b()",
+        ),
+        ("`cell_no` counts from zero.", "a.rs", "struct A {\n    ¤ cell_no: i64,\n}\n", "pub(super)", "pub"),
+        ("Run `otherctl --to 0.4.0`.", "a.json", '{\n  "signer": "¤"\n}\n', "0.4.0", "0.4.1"),
+        ("Call `tapLogin()` first.", "src/androidTest/A.kt", "fun tapLogin() {\n    ¤\n}\n", "a()", "b()"),
+    ],
+)
+def test_a_namesake_or_a_new_visibility_is_not_worth_it(repo, note, path, text, old, new):
+    repo.commit({"CLAUDE.md": note + "\n", "yarn.lock": "\n", path: text.replace("¤", old)})
+    assert repo.stage({path: text.replace("¤", new)}).run("cited-by", "--staged", "--json").json == []
