@@ -367,3 +367,9 @@ def test_a_skill_from_elsewhere_may_name_any_projects_instructions(repo):
     skill = "---\nname: trim\ndescription: Trims notes.\nlicense: MIT\n---\nIt shortens `CLAUDE.md`.\n"
     repo.commit({".claude/skills/trim/SKILL.md": skill, "CLAUDE.md": "Be brief.\n"})
     assert "DEAD-PATH" not in repo.stage({"CLAUDE.md": None}).codes("--staged")
+
+
+def test_a_folder_of_generated_code_may_be_made_again(repo):
+    repo.commit({"CLAUDE.md": "Assets are in `lib/generated/`.\n", "lib/generated/a.dart": "a\n"})
+    found = repo.stage({"lib/generated/a.dart": None}).findings("--staged")
+    assert [finding["severity"] for finding in found] == ["low"]

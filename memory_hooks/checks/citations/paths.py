@@ -52,6 +52,7 @@ from memory_hooks.facts.presence import Presence, presence
 _LOCAL = regex(r"~/|/(?:private|home|Users|root|etc|opt|var|usr|tmp|mnt|srv|Volumes|Applications|Library)/")
 _WITH_OPTIONS = regex(r" (?:[^\s#`]+ ){0,3}--?[a-z]")
 _WRITES_TO = regex(r"(?:\S +>|\| *tee|\bcp(?: -\w+)* [^\s-]\S*) +\Z")
+_BUILT = regex(r"(?:^|/)_*gen(?:erated)?_*$")
 _SAMPLES = vocabulary("testdata fixtures __fixtures__ examples example samples templates golden")
 _WORKING_FOLDERS = vocabulary(".kiro/specs openspec/changes")  # where other tools keep what is under way
 _PLACEHOLDERS = vocabulary(".gitkeep .keep .gitignore README")
@@ -272,6 +273,7 @@ def _doubts(mention: Mention, meaning: Meaning, removal: PathRemoval, timing: Ti
         or doubt_if(_is_written_on_demand(claim, path, removal), "the note says that it is written there")
         or doubt_if(_has_a_twin_beside_the_note(mention, path), "a note of that name is beside this one")
         or doubt_if(_is_a_place_for_new_files(claim, removal), "it says where new files go")
+        or doubt_if(removal.member and _BUILT.search(path), "a build may make that folder again")
         or doubt_if(_may_only_be_empty(claim, path, removal), "the folder may only be empty")
     )
 
