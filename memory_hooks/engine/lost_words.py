@@ -35,6 +35,8 @@ _GIVEN_A_VALUE = regex(r"(?a)([A-Za-z_][\w-]{3,}+)(?=[\"']?(?: ?: ?\S+| \w+)? *[
 STANDS_OUT = regex(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]|\w[_./:+-]\w|^[/#]|^\d{6}|\d[a-z]")
 _MARKED = regex(r"""(?a)(?:(?<=["'])(?=[a-z]++(?:["']| [<\[{]))|(?<= )(?=[a-z]++\()|(?<=--))[a-z]++""")
 _OF_A_ROUTE = regex(r"""["']/?([\w{:<][\w{}:<>/-]{1,100}?)/?["']""")
+_ENDS_A_SPAN = Wording(r"`[^` ]*¤[`(<!]")
+_IN_A_ROUTE = Wording(r"(?:[ `(|*]|:\d{4})(?:/[\w{}:<>\[\]-]+)*¤")
 _IN_CODE = Wording(r"`[^` ]*¤|(?:^[\s$]*|`)[\w./-]+(?: [\w-]+){0,4} ¤|--¤")
 # So many names get a look at the file that lost them. Of more, the notes are first asked which count.
 _MOST_CHECKED = 300
@@ -80,7 +82,7 @@ def lost_names(change: Change) -> Iterator[Phrase]:
             yield Phrase(name, None if STANDS_OUT.search(name) else _IN_CODE.search)
         elif any(file in change.new.files.text(path) for path, found in said.items() if name in found):
             # A name that lives on elsewhere can be stale only in a note that names the file which lost it.
-            yield Phrase(name, _IN_CODE.search, (lowered(file),))
+            yield Phrase(name, _ENDS_A_SPAN.search, (lowered(file),))
 
 
 @remembered
@@ -119,7 +121,7 @@ def lost_parts_of_routes(change: Change) -> Iterator[Phrase]:
         now = change.new.files.text(delta.new or "")
         for string in _OF_A_ROUTE.finditer(code) if (delta.old or "").endswith(SOURCE_SUFFIXES) else ():
             if string[0] not in now:
-                yield Phrase("/" + string[1].rpartition("}/")[2])
+                yield Phrase("/" + string[1].rpartition("}/")[2], _IN_A_ROUTE.search)
 
 
 def names_given_a_value(change: Change) -> Iterator[Phrase]:
