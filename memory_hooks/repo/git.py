@@ -3,7 +3,6 @@
 import contextlib
 import os
 import subprocess
-import sys
 from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import IO, cast
@@ -259,7 +258,7 @@ def _words_in(folder: str, name: str) -> list[str]:
 
 def _spool() -> IO[bytes] | None:
     try:
-        if sys.platform == "linux":  # importing `tempfile` would cost a commit more than the file saves
+        if hasattr(os, "memfd_create"):  # not every build has it, and `tempfile` is slow to import
             return open(os.memfd_create("git"), "w+b")
         import tempfile
 
