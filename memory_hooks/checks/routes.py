@@ -16,7 +16,7 @@ from memory_hooks.core.finding import Verdict
 from memory_hooks.core.grounds import Tense, Timing
 from memory_hooks.core.paths import basename
 from memory_hooks.facts import Facts
-from memory_hooks.facts.languages import SOURCE_SUFFIXES, is_of_the_product
+from memory_hooks.facts.languages import is_product_source
 from memory_hooks.facts.presence import Presence, presence
 from memory_hooks.facts.roles import Role, role_in
 
@@ -24,7 +24,7 @@ _IS_A_PART = ("the code has only parts of the route, and may put it together in 
 
 
 def _routes(note: Document, facts: Facts) -> list[Reference]:
-    found = () if facts.notes.task_of(note.path) else routes(note)
+    found = () if facts.notes.task_of(note.path) else note.derive(routes)
     return [route for route in found if facts.is_in_focus(note, route.start) and not is_local(route.text)]
 
 
@@ -63,14 +63,14 @@ def _has(path: str, text: str, string: str) -> bool:
 def _judge_part(claim: Claim, route: Reference) -> Verdict | None:
     facts, part = claim.facts, claim.reference
     held = ((file.path, string) for string in _strings(part) for file in facts.lost.files_with(string))
-    path, string = next((one for one in held if _may_serve(one[0])), ("", ""))
+    path, string = next((one for one in held if is_product_source(one[0])), ("", ""))
     if not path or claim.tense is Tense.PAST or _is_still_there(facts, route, part):
         return None
     grounds = claim.grounds(lambda revision: claim.history.holds(revision, path, _has, string), _IS_A_PART)
-    removal = removal_from(facts, path, string[1:-1], _has, string)
-    if grounds.timing is not Timing.WHILE_TRUE or not removal:
+    if grounds.timing is not Timing.WHILE_TRUE:
         return None
-    if not _was_served(route, string, path, removal.before):
+    removal = removal_from(facts, path, string[1:-1], _has, string)
+    if not removal or not _was_served(route, string, path, removal.before):
         return None
     new = removal.new_name and removal.new_name.strip("/")
     message = f"the route `{route.text}` is gone: `{path}` no longer has `{string[1:-1]}`"
@@ -85,10 +85,6 @@ def _was_served(route: Reference, string: str, path: str, text: str) -> bool:
         return not string.startswith(('"/', "'/")) or role_in(path, text, written) is Role.ROUTE
     rest = (part for part in parts_of(route) if len(f"/{written}/{part.text}") == len(route.text))
     return any(string in text for part in rest for string in _strings(part))
-
-
-def _may_serve(path: str) -> bool:
-    return path.endswith(SOURCE_SUFFIXES) and is_of_the_product(path)
 
 
 def _is_still_there(facts: Facts, route: Reference, part: Reference) -> bool:

@@ -1,7 +1,5 @@
 """The routes of a server that a note gives, whole and with their parameters."""
 
-from collections.abc import Iterator
-
 from memory_hooks.claims.document import Document
 from memory_hooks.claims.markdown import covering
 from memory_hooks.claims.marked import Reference
@@ -11,13 +9,14 @@ _ROUTE = regex(r"/(?:(?<=[ `(|*]/)|(?<=:\d{4}/))(?=[a-z])(?:[\w-]++|[:{<\[][\w:]
 _MOST_SEGMENTS = 6
 
 
-def routes(document: Document) -> Iterator[Reference]:
-    """Yields those of several segments. The code may have put such a route together from its parts."""
-    markdown = document.markdown
+def routes(document: Document) -> list[Reference]:
+    """Returns those of several segments. The code may have put such a route together from its parts."""
+    markdown, found = document.markdown, []
     for match in _ROUTE.finditer(document.text if document.is_markdown else "", markdown.body):
         route = match[0].rstrip("/")
         if 1 < route.count("/") <= _MOST_SEGMENTS and not covering(markdown.comments, match.start()):
-            yield Reference("name", match.start(), match.start() + len(route), route, route)
+            found.append(Reference("name", match.start(), match.start() + len(route), route, route))
+    return found
 
 
 def parts_of(route: Reference) -> list[Reference]:

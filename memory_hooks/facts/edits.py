@@ -14,9 +14,8 @@ from memory_hooks.facts.languages import SOURCE_SUFFIXES, code_of, is_a_comment,
 from memory_hooks.facts.replacements import new_name
 
 _KEY = regex(r"""[\s-]*["']?([A-Za-z_][\w.-]*)["']? *[:=]""")
-_A_RELEASE = regex(
-    r"\d+\.\d[\w.-]*|(?<=[a-z-])\d+"
-)  # a line that gives the old one gets a finding, and no other is false
+# A line that gives the old release gets a finding, and no other is false.
+_A_RELEASE = regex(r"\d+\.\d[\w.-]*|(?<=[a-z-])\d+")
 _A_LOCAL = regex(r"[ \t]+(?:const|let|var|val)(?: mut)? ")
 _MODIFIERS = regex(r"(?m)^(?:(?:pub(?:\(\w+\))?|public|protected|internal|export|readonly|final) )+")
 _CLOSERS = (")", "]", "{", "where")  # they carry on a head that was too long for its line

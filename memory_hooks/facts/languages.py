@@ -181,6 +181,10 @@ def is_of_the_product(path: str) -> bool:
     return is_searched(path) and not is_test_or_sample(path)
 
 
+def is_product_source(path: str) -> bool:
+    return path.endswith(SOURCE_SUFFIXES) and is_of_the_product(path)
+
+
 def is_a_comment(start_of_line: str) -> bool:
     return bool(COMMENT.match(start_of_line))
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 from memory_hooks.core.paths import ancestors, basename, under
 from memory_hooks.core.search import has_phrase
 from memory_hooks.facts import Facts
-from memory_hooks.facts.languages import SOURCE_SUFFIXES, is_a_comment, is_of_the_product
+from memory_hooks.facts.languages import is_a_comment, is_product_source
 from memory_hooks.repo.log import Event
 from memory_hooks.views.library import Entry, Row
 
@@ -15,14 +15,10 @@ RECENT_DAYS = 90
 _LARGE, _BUSY = 10, 10  # source files in a folder, and recent commits to them
 
 
-def _is_source(path: str) -> bool:
-    return path.endswith(SOURCE_SUFFIXES) and is_of_the_product(path)
-
-
 def changed_code(entry: Entry, facts: Facts) -> Counter[str]:
     """Counts, for each source file that a note cites, the lines that differ since the note's last edit."""
     cited = sorted({verdict.resolved for verdict in entry.citations if verdict.resolved})
-    sources = [path for path in cited if _is_source(path) and facts.files.is_file(path)]
+    sources = [path for path in cited if is_product_source(path) and facts.files.is_file(path)]
     last_edit = next(entry.edits(), None) if sources else None
     return +Counter({path: _lines_changed(path, last_edit, facts) for path in sources if last_edit})
 
@@ -56,7 +52,7 @@ def unmentioned_folders(entries: Iterable[Entry], facts: Facts) -> list[Row]:
 
 def _sources_by_folder(facts: Facts) -> dict[str, list[str]]:
     folders: dict[str, list[str]] = {}
-    for path in filter(_is_source, facts.files.all()):
+    for path in filter(is_product_source, facts.files.all()):
         if not facts.files.is_foreign(path):
             for folder in filter(None, ancestors(path)):
                 folders.setdefault(folder, []).append(path)

@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from memory_hooks.agents.table import (
-    AGENTS,
-    Agent,
-)
+from memory_hooks.agents.table import AGENTS, Agent
 from memory_hooks.core.errors import CannotRun, did_you_mean
 from memory_hooks.core.paths import under
 from memory_hooks.engine.told import Told, sentences, told
