@@ -12,13 +12,14 @@ from memory_hooks.core.rules import RULES
 from memory_hooks.engine.compare import numbered, once_each, subtract
 from memory_hooks.engine.fingerprints import with_fingerprints
 from memory_hooks.engine.introduced import Introduced
-from memory_hooks.engine.judging import OF_A_CHANGE, USING_HISTORY, Judge, Results, findings_in, load_check
+from memory_hooks.engine.judging import Judge, Results, findings_in, load_check
 from memory_hooks.engine.outcome import Outcome
 from memory_hooks.engine.project import Project
 from memory_hooks.engine.redaction import redacted
 from memory_hooks.engine.remarks import remarks
 from memory_hooks.engine.state import State
 from memory_hooks.engine.teaching import teach, teach_about
+from memory_hooks.engine.traits import traits, use_history
 from memory_hooks.settings import baseline, suppress
 
 
@@ -109,8 +110,8 @@ class Audit:
             findings = kept + subtract(rest, self._wanted(introduced.known_at(base, rest)), change)
         change = new.since(bases[0])
         is_worth_it = len(bases) == 1 and (introduced.touched or change.commits)
-        for name in filter(OF_A_CHANGE.__contains__, self._checks) if is_worth_it else ():
-            if of_change := load_check(name).change:
+        for name in self._checks if is_worth_it else ():
+            if traits(name).judges_a_change and (of_change := load_check(name).change):
                 findings += numbered(self._wanted(judge.of_change(name, partial(of_change, change))))
         return findings
 
@@ -143,7 +144,7 @@ class Audit:
         note = state.facts.files.document(path)
         if path not in state.facts.memory.files or note.problem:
             return True
-        lacks_history = state.depth != "full" and not USING_HISTORY.isdisjoint(RULES[code].checks)
+        lacks_history = state.depth != "full" and use_history(RULES[code].checks)
         return lacks_history and str(entry.get("target") or "") in note.text
 
     def _reconciled(self, verdicts: list[Verdict], dismissed: set[Any]) -> list[Verdict]:

@@ -5,7 +5,7 @@ For each check, the change gives the phrases that such a line must say. One sear
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -18,6 +18,7 @@ from memory_hooks.core.paths import NO_MANIFEST, NOTES, ancestors, basename, dir
 from memory_hooks.core.patterns import Wording, lowered, regex
 from memory_hooks.core.search import Phrase
 from memory_hooks.engine.lines import NUMBER, REACH, WITH_A_DIGIT
+from memory_hooks.engine.lost_words import lost_names
 from memory_hooks.facts import Facts
 from memory_hooks.facts.change import Change
 from memory_hooks.repo.diff import Delta
@@ -37,9 +38,10 @@ _AS_A_NAME = Wording(r"(?:[/.`(:\[@<$]|[─-]{2} )¤|¤(?:/|:\w|\** (?:skill|(?:
 _PLACE = regex(r"¤[:#](?:l?(\d{1,9})(?:[-–,/:l]+(\d{1,9}))*|[^\s`*])")
 _AS_AN_ID = Wording(r"\]\(¤\)").search
 _AS_LISTED = Wording(r"[`*/─-] ?¤|¤[`*/.]").search
-_AS_COUNTED = Wording(
+_BESIDE_A_COUNT = Wording(
     rf"{NUMBER}\S* (?:\S+ ){{0,6}}\S*¤|¤(?:\S*[/`].{{0,60}}|\W+){NUMBER}|¤/(?:.*[:：])?\W*$|^#.*(?:/¤|¤/)"
 ).search
+_IN_A_LONGER_PATH = regex(r"¤(?:[.-]\w|/[\w.-]*+(?<=\w)(?![*<{]))|\w[.-]¤").search
 
 
 def _stem(path: str) -> str:
@@ -51,7 +53,7 @@ def _gone(change: Change) -> set[str]:
     return {*change.gone, *(path for delta in change.deltas if delta.special for path in delta.paths)}
 
 
-def _gone_paths(change: Change) -> Iterator[Phrase]:
+def gone_paths(change: Change) -> Iterator[Phrase]:
     """A path under a folder that is gone says the folder's name or its own."""
     for path in _gone(change):
         name, stem = basename(path), _stem(path)
@@ -118,12 +120,11 @@ def _of_manifests(change: Change) -> list[Delta]:
     return [delta for delta in change.deltas if not all(path.endswith(NO_MANIFEST) for path in delta.paths)]
 
 
-def _for_citations(change: Change) -> Iterator[Phrase]:
-    yield from _gone_paths(change)
+def for_citations(change: Change) -> Iterator[Phrase]:
+    yield from gone_paths(change)
     yield from _brace_lists(change)
-    yield from (
-        Phrase(_stem(path), _AS_AN_ID) for path in change.come & change.touched
-    )  # may be ambiguous now
+    new_notes = change.come & change.touched  # each may make another's id ambiguous
+    yield from (Phrase(_stem(path), _AS_AN_ID) for path in new_notes)
     for delta in change.edited:
         if delta.new or basename(delta.old or "") == ".gitignore":
             yield from _places_in(change, delta)
@@ -133,68 +134,43 @@ def _for_citations(change: Change) -> Iterator[Phrase]:
         yield from sought(change, deltas)
 
 
-def _may_have_lost_words(change: Change) -> bool:
-    """A change that took no line away cannot have taken a name or a value, and need not import all that."""
-    is_moved = any(delta.old and delta.new and delta.old != delta.new for delta in change.deltas)
-    return any(change.differing_lines(delta)[0] for delta in change.edited) or is_moved
-
-
-def _for_values(change: Change) -> Iterator[Phrase]:
-    if _may_have_lost_words(change):
-        from memory_hooks.engine.lost_words import names_given_a_value
-
-        yield from names_given_a_value(change)
-
-
-def _for_replaced(change: Change) -> Iterator[Phrase]:
-    if _may_have_lost_words(change):
-        from memory_hooks.engine.lost_words import lost_values
-
-        yield from lost_values(change)
-
-
 def _as_a_bare_name(suffix: str, line: str) -> bool:
     """A skill, a module, a package or a route is named without the suffix of its file."""
     return _AS_A_NAME(line) and not (suffix and f"¤{suffix}" in line)
 
 
-def _for_names(change: Change) -> Iterator[Phrase]:
+def for_names(change: Change) -> Iterator[Phrase]:
     for path in _gone(change):
         suffix = lowered(basename(path).removeprefix(_stem(path))) * change.old.files.is_file(path)
         yield Phrase(_stem(path), partial(_as_a_bare_name, suffix))
     yield from (Phrase(basename(dirname(path))) for path in change.gone if path.endswith("/SKILL.md"))
-    if _may_have_lost_words(change):
-        from memory_hooks.engine.lost_words import lost_names
-
-        yield from lost_names(change)
+    yield from lost_names(change)
 
 
-def _for_routes(change: Change) -> Iterator[Phrase]:
-    if _may_have_lost_words(change):
-        from memory_hooks.engine.lost_words import lost_parts_of_routes
-
-        yield from lost_parts_of_routes(change)
-
-
-def _for_absences(change: Change) -> Iterator[Phrase]:
+def for_absences(change: Change) -> Iterator[Phrase]:
     return (Phrase(basename(path), MAY_BE_ABSENT.search) for path in change.come)
 
 
-def _for_versions(change: Change) -> Iterator[Phrase]:
+def for_versions(change: Change) -> Iterator[Phrase]:
     if deltas := _of_manifests(change):
         from memory_hooks.checks.versions import sought
 
         yield from sought(change, deltas)
 
 
-def _for_dependencies(change: Change) -> Iterator[Phrase]:
+def for_dependencies(change: Change) -> Iterator[Phrase]:
     if deltas := _of_manifests(change):
         from memory_hooks.checks.dependencies import sought
 
         yield from sought(change, deltas)
 
 
-def _for_counts(change: Change) -> Iterator[Phrase]:
+def _as_counted(line: str) -> bool:
+    """A count beside `tools/lint.py` or `dev-tools/` is not about `tools/`. One beside `tools/*.py` is."""
+    return not _IN_A_LONGER_PATH(line) and _BESIDE_A_COUNT(line)
+
+
+def for_counts(change: Change) -> Iterator[Phrase]:
     """The folders that hold more or fewer files, and the files with many more or fewer lines or tests."""
     growth = Counter(folder for path in change.come for folder in ancestors(path))
     growth.subtract(folder for path in change.gone for folder in ancestors(path))
@@ -210,10 +186,10 @@ def _for_counts(change: Change) -> Iterator[Phrase]:
             names.add(basename(path))
             if 10 * abs(tests_in(new) - tests_in(old)) > tests_in(old):
                 names |= set(map(basename, filter(None, ancestors(path))))
-    return (Phrase(form, _AS_COUNTED) for name in names for form in (name, name + "s"))
+    return (Phrase(form, _as_counted) for name in names for form in (name, name + "s"))
 
 
-def _for_lists(change: Change) -> Iterator[Phrase]:
+def for_lists(change: Change) -> Iterator[Phrase]:
     """A list that named all of a folder names the entries with the longest names, which are the rarest."""
     lists = [items for old, new in _changed_arrays(change) for items in _grown(old, new)]
     if change.come:
@@ -265,7 +241,7 @@ def _changed_quantities(change: Change) -> Iterator[tuple[Document, "Quantity"]]
             yield from ((note, quantity) for quantity in found if note.line_at(quantity.start) in lines)
 
 
-def _for_numbers(change: Change) -> Iterator[Phrase]:
+def for_numbers(change: Change) -> Iterator[Phrase]:
     """The words of each changed quantity that is compared with those of other notes."""
     for note, quantity in _changed_quantities(change):
         if quantity.realm != note.path:
@@ -273,15 +249,15 @@ def _for_numbers(change: Change) -> Iterator[Phrase]:
             yield from (Phrase(word, WITH_A_DIGIT) for word in (*quantity.metric.hints, *names))
 
 
-def _with_changed_numbers(change: Change) -> Iterable[str]:
+def with_changed_numbers(change: Change) -> Iterable[str]:
     return {note.path for note, _ in _changed_quantities(change)}
 
 
-def _for_imports(change: Change) -> Iterator[Phrase]:
+def for_imports(change: Change) -> Iterator[Phrase]:
     return (Phrase(basename(path), lambda line: "@" in line) for path in change.come | change.regrouped)
 
 
-def _instructions(change: Change) -> Iterable[str]:
+def instructions(change: Change) -> Iterable[str]:
     """How much of one file an agent loads, and whether it does, depends on the others that it starts with."""
     memory = change.new.memory
     changed = (info for path in change.touched | change.regrouped for info in _infos(change, path))
@@ -305,7 +281,7 @@ def _infos(change: Change, path: str) -> list[NoteInfo]:
     return [side.memory.files[path] for side in (change.old, change.new) if path in side.memory.files]
 
 
-def _scoped_rules(change: Change) -> Iterable[str]:
+def scoped_rules(change: Change) -> Iterable[str]:
     """The rules with a glob that matched a file which went."""
     facts = change.new
     rules = [path for path, info in facts.memory.files.items() if info.kind == RULE] if change.gone else []
@@ -319,7 +295,7 @@ def _scoped_rules(change: Change) -> Iterable[str]:
     return (path for path, scope in found if scope.may_be_emptied(change.gone, come))
 
 
-def _twins(change: Change) -> Iterable[str]:
+def twins(change: Change) -> Iterable[str]:
     if not change.touched:
         return ()
     from memory_hooks.checks.structure.copies import twins_of
@@ -327,7 +303,7 @@ def _twins(change: Change) -> Iterable[str]:
     return (twin for path in change.touched for twin in twins_of(path))
 
 
-def _no_longer_mentioned(change: Change) -> Iterable[str]:
+def no_longer_mentioned(change: Change) -> Iterable[str]:
     indexes = tuple(dirname(path) for path in change.come if basename(path) == "MEMORY.md")
     lost = "\n".join(line for old, new in _changed_notes(change) for line in set(old.lines) - set(new.lines))
     if not (lost or indexes):
@@ -340,31 +316,5 @@ def _no_longer_mentioned(change: Change) -> Iterable[str]:
     )
 
 
-def _graphs(change: Change) -> Iterable[str]:
+def graphs(change: Change) -> Iterable[str]:
     return (f"{dirname(path)}/graph.jsonl" for path in change.gone if _stem(path) == "schema")
-
-
-PHRASES: dict[str, Callable[[Change], Iterable[Phrase]]] = {
-    "citations": _for_citations,
-    "citations.settings": _gone_paths,
-    "names": _for_names,
-    "routes": _for_routes,
-    "dependencies": _for_dependencies,
-    "values": _for_values,
-    "replaced": _for_replaced,
-    "absences": _for_absences,
-    "versions": _for_versions,
-    "counts": _for_counts,
-    "lists": _for_lists,
-    "numbers": _for_numbers,
-    "structure.loading": _for_imports,
-}
-WHOLE_NOTES: dict[str, Callable[[Change], Iterable[str]]] = {
-    "truncation": _instructions,
-    "structure.loading": _instructions,
-    "numbers": _with_changed_numbers,
-    "structure.scopes": _scoped_rules,
-    "structure.copies": _twins,
-    "structure.index": _no_longer_mentioned,
-    "structure.graph": _graphs,
-}

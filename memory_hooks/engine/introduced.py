@@ -14,18 +14,14 @@ from memory_hooks.core.finding import Finding, Verdict
 from memory_hooks.core.grounds import Timing
 from memory_hooks.core.rules import RULES
 from memory_hooks.core.search import Phrase
-from memory_hooks.engine.choosing import PHRASES, WHOLE_NOTES, alters_what_is_given
-from memory_hooks.engine.judging import ROOT, Judge, Lines, Results, Tasks, findings_in
-from memory_hooks.engine.lines import lines_saying, may_hold, written_lines
+from memory_hooks.engine.judging import ROOT, Judge, Results, Tasks, findings_in
+from memory_hooks.engine.lines import Lines, lines_saying, written_lines
 from memory_hooks.engine.state import State
+from memory_hooks.engine.traits import Needs, traits
 from memory_hooks.facts import Facts
 from memory_hooks.repo.log import Log, LogByPath
 
-# For these, a line that the change wrote would take a search of all history.
-_BY_THE_DIFF_ALONE = frozenset({"names", "routes", "replaced", "dependencies"})
-_OF_WHAT_IS_GIVEN = frozenset({"start", "duplicates"})  # these read all that any agent is given unasked
 _NEEDING_DATES = frozenset({"STALE-NUMBER", "STALE-COPY", "LINE-DRIFT"})  # the base cannot stand in for these
-_ALWAYS_DATED = frozenset({"numbers", "structure.copies"})
 
 
 class Introduced:
@@ -64,12 +60,10 @@ class Introduced:
     def results(self) -> Results:
         """Those of the new state."""
         self._chosen = self._choose()
-        recent = self._judge.results(
-            self.facts(self._new, self._recent), _without(self._chosen, _ALWAYS_DATED)
-        )
+        recent = self._judge.results(self.facts(self._new, self._recent), _undated(self._chosen))
         self._dated = self._to_be_dated(recent)
-        if isinstance(self._whole, LogByPath):
-            self._whole.expected = sorted({note for notes in self._dated.values() for note in notes} - {ROOT})
+        if self._whole:
+            self._whole.expect(sorted({note for notes in self._dated.values() for note in notes} - {ROOT}))
         dated = self._judge.results(self.dated_facts, self._dated)
         if more := self._with_copies(self._dated, dated, self._new.facts):
             self._dated = _joined(self._dated, more)
@@ -90,7 +84,7 @@ class Introduced:
                     old, chosen = base.facts.files.document(note), self._chosen.get(check, {})
                     if finding.path in chosen and note not in recent.setdefault(check, {}):
                         said = self._said.get((check, finding.path), ())
-                        recent[check][note] = chosen[finding.path] and lines_saying(old, said)
+                        recent[check][note] = chosen[finding.path] and lines_saying(old.text, said)
                     if finding.path in self._dated.get(check, {}) or not is_sole:
                         dated = _joined(dated, {check: {note: _holding(old, [finding])}})
         # Text may have moved out of any note that the change touched or deleted.
@@ -98,32 +92,42 @@ class Introduced:
             if delta.old and delta.old in base.facts.memory.files:
                 now = self._new.facts.files.document(delta.new or "")
                 lines = written_lines(base.facts.files.document(delta.old), now)
-                dated = _joined(dated, {c: {delta.old: lines} for c in dated if c not in _BY_THE_DIFF_ALONE})
-        before = self._judge.results(self.facts(base, self._recent), _without(recent, _ALWAYS_DATED))
+                dated = _joined(
+                    dated, {check: {delta.old: lines} for check in filter(_judges_written_lines, dated)}
+                )
+        before = self._judge.results(self.facts(base, self._recent), _undated(recent))
         known = _combined(before, self._judge.results(self.facts(base, self._whole), dated), dated)
         return [finding for task in sorted(known) for finding in findings_in(known[task])]
 
     def _choose(self) -> Tasks:
+        """The lines that the change can have broken. One search of the notes serves all checks."""
         change, facts = self._change, self._new.facts
-        sought = {
-            name: list(dict.fromkeys(PHRASES[name](change))) for name in self._checks if name in PHRASES
-        }
+        sought = {name: set(find(change)) for name in self._checks if (find := traits(name).phrases)}
         infos = facts.memory.files.items()
         searched = (path for path, info in infos if not info.secrets_only or settings_root(path) is not None)
         said = facts.notes.saying((one.text for phrases in sought.values() for one in phrases), searched)
-        tasks: Tasks = {name: {} for name in self._checks}
-        for name, phrases in sought.items():
-            by_text: dict[str, list[Phrase]] = {}
-            for phrase in phrases:
-                by_text.setdefault(phrase.text, []).append(phrase)
-            for path, texts in said.items():
-                held = [phrase for text in texts for phrase in by_text.get(text, ())]
-                if held and self._wanted(path) and (lines := lines_saying(facts.files.document(path), held)):
-                    tasks[name][path], self._said[name, path] = lines, held
-        for name in WHOLE_NOTES.keys() & self._checks:
-            notes = (path for path in WHOLE_NOTES[name](change) if path in facts.memory.files)
-            tasks[name] |= dict.fromkeys(filter(self._wanted, notes))
+        tasks = {name: self._lines_for(name, sought.get(name, ()), said) for name in self._checks}
+        for name in self._checks:
+            if find_notes := traits(name).notes:
+                notes = (path for path in find_notes(change) if path in facts.memory.files)
+                tasks[name] |= dict.fromkeys(filter(self._wanted, notes))
         return tasks
+
+    def _lines_for(
+        self, check: str, phrases: Iterable[Phrase], said: dict[str, list[str]]
+    ) -> dict[str, Lines]:
+        """`said` holds the texts that the search found in each note."""
+        by_text: dict[str, list[Phrase]] = {}
+        for phrase in phrases:
+            by_text.setdefault(phrase.text, []).append(phrase)
+        found: dict[str, Lines] = {}
+        for path, texts in said.items() if by_text else ():
+            held = [phrase for text in texts for phrase in by_text.get(text, ())]
+            if held and self._wanted(path):
+                (data,) = self._new.facts.files.lowered([path])
+                if lines := lines_saying(data.decode(), held):
+                    found[path], self._said[check, path] = lines, held
+        return found
 
     def _to_be_dated(self, recent: Results) -> Tasks:
         """The lines that the change wrote, and those whose fault depends on when they were written."""
@@ -136,17 +140,29 @@ class Introduced:
             or any(d.special or d.paths[0].endswith(".md") for d in change.deltas)
         ):
             written[ROOT] = None
-        idle = _BY_THE_DIFF_ALONE if alters_what_is_given(change) else _BY_THE_DIFF_ALONE | _OF_WHAT_IS_GIVEN
-        tasks: Tasks = {
-            name: {note: lines for note, lines in written.items() if may_hold(name, change.new, note, lines)}
-            for name in self._checks
-            if name not in idle
+        tasks = {
+            name: self._worth_judging(name, written) for name in filter(_judges_written_lines, self._checks)
         }
-        tasks = _joined(tasks, {name: self._chosen[name] for name in _ALWAYS_DATED & self._chosen.keys()})
+        always = {name: notes for name, notes in self._chosen.items() if traits(name).needs is Needs.DATES}
+        tasks = _joined(tasks, always)
         for (name, note), results in recent.items():
             if lines := {f.line or 0 for f in findings_in(results) if f.code in _NEEDING_DATES}:
                 tasks = _joined(tasks, {name: {note: lines}})
         return tasks
+
+    def _worth_judging(self, check: str, written: dict[str, Lines]) -> dict[str, Lines]:
+        """Leaves out the notes whose written lines, and those just below, hold no claim of the check."""
+        sign, is_affected = traits(check).sign, traits(check).is_affected
+
+        def has_the_sign(path: str, lines: Lines) -> bool:
+            if sign is None or lines is None:
+                return sign is None or path != ROOT
+            note = self._new.facts.files.document(path)
+            return any(sign(line) for number in lines for line in note.lines[number - 1 : number + 2])
+
+        if not written or (is_affected and not is_affected(self._change)):
+            return {}
+        return {path: lines for path, lines in written.items() if has_the_sign(path, lines)}
 
     def _with_copies(self, tasks: Tasks, results: Results, facts: Facts) -> Tasks:
         """A finding's fingerprint counts its copies, so other lines with its target are judged too."""
@@ -169,8 +185,12 @@ def _holding(note: Document, findings: Iterable[Finding]) -> Lines:
     return {number for number, line in enumerate(note.lines, 1) if any(target in line for target in targets)}
 
 
-def _without(tasks: Tasks, checks: frozenset[str]) -> Tasks:
-    return {name: notes for name, notes in tasks.items() if name not in checks}
+def _undated(tasks: Tasks) -> Tasks:
+    return {name: notes for name, notes in tasks.items() if traits(name).needs is not Needs.DATES}
+
+
+def _judges_written_lines(check: str) -> bool:
+    return traits(check).needs is not Needs.THE_DIFF
 
 
 def _joined(tasks: Tasks, more: Tasks) -> Tasks:

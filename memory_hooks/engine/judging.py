@@ -1,6 +1,6 @@
 """Runs checks on notes, and grades what they find."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from importlib import import_module
 from typing import TypeVar
@@ -12,31 +12,16 @@ from memory_hooks.core.finding import Finding, Verdict
 from memory_hooks.core.parallel import shared
 from memory_hooks.core.policy import graded, graded_verdict
 from memory_hooks.core.rules import RULES
+from memory_hooks.engine.lines import Lines
 from memory_hooks.engine.state import State
+from memory_hooks.engine.traits import traits, use_history
 from memory_hooks.facts import Facts
 
 T = TypeVar("T")
 ROOT = ""  # in place of a note, for what belongs to none
-OF_A_CHANGE = frozenset({"secrets", "structure.loss"})  # known without loading every check
-USING_HISTORY = frozenset(
-    {
-        "citations",
-        "names",
-        "routes",
-        "dependencies",
-        "values",
-        "replaced",
-        "absences",
-        "versions",
-        "counts",
-        "lists",
-        "numbers",
-    }
-)
 _MANY_NOTES = 60
 _SHARES_EACH = 8  # for a process, so that none is left to finish a long share alone
 
-Lines = Collection[int] | None  # None stands for a whole note
 Tasks = dict[str, dict[str, Lines]]  # for each check, the notes to run it on
 Results = dict[tuple[str, str], list[Result]]  # by check and note
 Errors = dict[str, str]  # by check
@@ -67,11 +52,11 @@ class Judge:
 
     def audit(self, state: State, checks: list[str], notes: list[str]) -> Results:
         """Runs every check on all of these notes. Where they are many, several processes share the work."""
-        facts, log = state.facts, None if USING_HISTORY.isdisjoint(checks) else state.past.log
+        facts, log = state.facts, state.past.log if use_history(checks) else None
         if log and len(notes) > 2:
             log.read_ahead()
         facts.files.load(notes)
-        prepared = [name for name in checks if load_check(name).prepare]
+        prepared = [name for name in checks if traits(name).searches]
         others = [name for name in checks if name not in prepared]
         if prepared and len(notes) >= _MANY_NOTES:
             facts.words.load()  # while git is still writing the log

@@ -1,29 +1,34 @@
 """Picks lines of one note: those that say a phrase, and those that a change wrote."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from memory_hooks.claims.document import Document
 from memory_hooks.core.patterns import Wording, lowered, regex
 from memory_hooks.core.search import Phrase, Test, phrase_places
-from memory_hooks.engine.judging import ROOT, Lines
-from memory_hooks.facts import Facts
+
+Lines = Collection[int] | None  # None stands for a whole note
 
 _HEADING = regex(r"#{1,6} |[=-]{3,}\s*$|.*<\w+ [^>]*(?:id|name)=")
 REACH = 200  # characters on each side of a phrase that its test sees
 _UNDER_A_LEAD = 40  # lines
 WITH_A_DIGIT = regex(r"\d").search
 NUMBER = r"(?:\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty)\b)"
-_SIGNS: dict[str, Test] = {
-    "numbers": WITH_A_DIGIT,
-    "versions": WITH_A_DIGIT,
-    "counts": Wording(rf"{NUMBER}|^\s*[-*+|`~]").search,  # a line may lead in to counts in a list or a block
-}
+MAY_COUNT = Wording(rf"{NUMBER}|^\s*[-*+|`~]").search  # a line may lead in to counts in a list or a block
 
 
-def lines_saying(note: Document, phrases: Iterable[Phrase]) -> dict[int, set[str]]:
+def lines_saying(text: str, phrases: Iterable[Phrase]) -> dict[int, set[str]]:
     """Returns the lines that say any of the phrases, each with those that it says, in lower case."""
-    text, found, tests = lowered(note.text), dict[int, set[str]](), dict[str, list[Test | None]]()
+    text, found = lowered(text), dict[int, set[str]]()
+    number, counted = 1, 0
+    for at, phrase in sorted(_places_that_pass(text, phrases)):
+        number, counted = number + text.count("\n", counted, at), at
+        found.setdefault(number, set()).add(phrase)
+    return found
+
+
+def _places_that_pass(text: str, phrases: Iterable[Phrase]) -> Iterator[tuple[int, str]]:
+    tests: dict[str, list[Test | None]] = {}
     for phrase, test, company in phrases:
         if 2 * sum(word in text for word in company) >= len(company):
             tests.setdefault(lowered(phrase), []).append(test)
@@ -31,8 +36,7 @@ def lines_saying(note: Document, phrases: Iterable[Phrase]) -> dict[int, set[str
         before = text[max(at - REACH, 0) : at].rpartition("\n")[2]
         after = text[at + len(phrase) : at + len(phrase) + REACH].partition("\n")[0]
         if any(test is None or test(f"{before}¤{after}") for test in tests[phrase]):
-            found.setdefault(note.position(at)[0], set()).add(phrase)
-    return found
+            yield at, phrase
 
 
 def written_lines(note: Document, other: Document) -> Lines:
@@ -48,11 +52,3 @@ def written_lines(note: Document, other: Document) -> Lines:
         if differs or is_in_a_new_section or number - lead < _UNDER_A_LEAD:
             found.add(number)
     return found
-
-
-def may_hold(check: str, facts: Facts, path: str, lines: Lines) -> bool:
-    """Whether some lines of a note, or those just below, can have a claim of a check that is slow to load."""
-    if check not in _SIGNS or lines is None:
-        return check not in _SIGNS or path != ROOT
-    note = facts.files.document(path)
-    return any(_SIGNS[check](line) for number in lines for line in note.lines[number - 1 : number + 2])

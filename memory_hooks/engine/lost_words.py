@@ -9,6 +9,7 @@ from memory_hooks.core.memo import remembered
 from memory_hooks.core.paths import basename
 from memory_hooks.core.patterns import Wording, lowered, regex
 from memory_hooks.core.search import Phrase
+from memory_hooks.facts import Facts
 from memory_hooks.facts.change import Change
 from memory_hooks.facts.languages import (
     DERIVES_NAMES,
@@ -46,8 +47,8 @@ def removed_code(change: Change) -> Iterator[tuple[Delta, str]]:
     """The code that each file lost."""
     for delta in change.edited:
         old = change.old.files.document(delta.old or "")
-        if is_searched(old.path) and not is_trace(old.path) and not old.problem:
-            removed, _ = change.differing_lines(delta)
+        removed, _ = change.differing_lines(delta)
+        if removed and is_searched(old.path) and not is_trace(old.path) and not old.problem:
             yield delta, "\n".join(line[:LONGEST_LINE] for line in removed if not is_a_comment(line))
 
 
@@ -63,6 +64,8 @@ def lost_names(change: Change) -> Iterator[Phrase]:
     lost: dict[str, tuple[Delta, str]] = {}
     removed = [(delta, code, _likely_names(delta.old or "", code)) for delta, code in removed_code(change)]
     sought, search = {token for *_, tokens in removed for token in tokens}, change.new.notes.saying
+    if not sought:
+        return
     if len(sought) > _MOST_CHECKED:
         sought = {token for found in search(sought, change.new.notes.prose).values() for token in found}
     for delta, code, tokens in removed:
@@ -75,14 +78,21 @@ def lost_names(change: Change) -> Iterator[Phrase]:
     said = search(lost, change.new.notes.prose)
     names = {name for found in said.values() for name in found}
     spellings = {name: _spelling(name, lost[name][1]) for name in names}
-    change.new.words.expect(spellings.values())
+    change.new.words.expect([*names, *spellings.values()])
     for name in names:
         file = basename(lost[name][0].old or "")
-        if presence(change.new, spellings[name], Presence.IN_USE) < Presence.IN_USE:
+        if _may_be_gone(change.new, name, spellings[name]):
             yield Phrase(name, None if STANDS_OUT.search(name) else _IN_CODE.search)
         elif any(file in change.new.files.text(path) for path, found in said.items() if name in found):
             # A name that lives on elsewhere can be stale only in a note that names the file which lost it.
             yield Phrase(name, _ENDS_A_SPAN.search, (lowered(file),))
+
+
+def _may_be_gone(facts: Facts, name: str, spelling: str) -> bool:
+    """Any string keeps a name alive, unless a note may mean a definition by it, which takes code."""
+    enough = Presence.IN_USE if name.isidentifier() or name[0].isupper() else Presence.IN_TEXT
+    is_a_lost_string = spelling != name and presence(facts, spelling) < Presence.IN_TEXT
+    return is_a_lost_string or presence(facts, name, enough) < enough
 
 
 @remembered

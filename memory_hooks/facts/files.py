@@ -152,5 +152,5 @@ class Files:
 
 
 def _as_plain_utf8(data: bytes) -> bytes:
-    is_plain = b"\0" not in data and (data.isascii() or "\ufffd" not in data.decode(errors="replace"))
-    return data if is_plain else decode_lossy(data).encode(errors="replace")
+    is_utf8 = b"\0" not in data and (data.isascii() or "\ufffd" not in data.decode(errors="replace"))
+    return data if is_utf8 and b"\r" not in data else decode_lossy(data).encode(errors="replace")

@@ -5,7 +5,7 @@ import re
 import time
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import islice, takewhile
 from typing import NamedTuple
@@ -218,11 +218,10 @@ class History:
             return dropped
         return next((event for event in events if event.delta.new is None), None)
 
-    def removed_among(self, paths: Collection[str]) -> list[str]:
-        """Returns those of the paths that were once deleted. git is asked about them all at once."""
-        if isinstance(self._log, LogByPath):
-            self._log.look_up(paths)
-        return list(filter(self.removal, paths))
+    def expect(self, paths: Iterable[str]) -> None:
+        """Says that these paths may be asked about, so that git is asked about them all at once."""
+        if self._log:
+            self._log.expect(paths)
 
     def _dropped_in_a_merge(self, path: str) -> Event | None:
         """Finds the merge that moved or left out a file that one of its sides had added."""

@@ -1,7 +1,7 @@
 """Which files are memory, and the names by which one note refers to another."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from memory_hooks.agents.layouts import NoteInfo, known
@@ -93,12 +93,14 @@ class Notes:
         hits = ((path, finder(data)) for path, data in zip(paths, self._files.lowered(paths), strict=True))
         return {path: [one for hit in found for one in spellings[hit]] for path, found in hits if found}
 
-    def mentioning(self, name: str) -> list[str]:
-        """Returns the notes that name a note, without its suffix, or a folder, with its slash."""
+    def mentioning(self, name: str, among: Iterable[str] | None = None) -> Iterator[str]:
+        """Yields the notes that name a note, without its suffix, or a folder, with its slash."""
         from memory_hooks.claims.mentions import mentions
 
-        likely = (p for p in self.saying((name.rstrip("/"), name.replace(" ", "%20"))) if not self.is_data(p))
-        return [path for path in likely if name in self._files.document(path).derive(mentions)]
+        likely = self.saying(
+            (name.rstrip("/"), name.replace(" ", "%20")), self.prose if among is None else among
+        )
+        return (path for path in likely if name in self._files.document(path).derive(mentions))
 
     @cached_property
     def by_title(self) -> dict[str, list[str]]:

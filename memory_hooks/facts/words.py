@@ -14,7 +14,7 @@ from memory_hooks.repo.snapshot import Snapshot
 
 LARGEST_FILE = 2**20  # a larger one was made by a program
 _FEW_PHRASES = 12  # git searches for each one in turn
-_MANY_FILES = 200  # from here on, git finds a few phrases sooner than they can be read
+_MANY_FILES = 5000  # from here on, git finds a few phrases sooner than they can be read
 _MOST_KEPT = 64 * 2**20  # bytes
 
 

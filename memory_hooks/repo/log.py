@@ -3,7 +3,7 @@
 import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -103,6 +103,9 @@ class Log:
         """Lets git start on the log while the caller does other work."""
         if not self.base and not self.is_read:
             self.git.run_ahead(*_whole_log(self.git, self.tips), long=True)
+
+    def expect(self, paths: Iterable[str]) -> None:
+        """Says that these paths may be asked about, for a log that is read by path."""
 
     def load(self) -> None:
         """Reads and indexes it now, so that the processes that share an audit need not each do so."""
@@ -208,7 +211,7 @@ class LogByPath(Log):
         self._looked_up: Changes = {}
         if whole.is_read:
             self._walks, self._changes, self._revisions = _MOST_WALKS, whole._changes, whole._revisions
-        self.expected: Collection[str] = ()  # a walk for one of these paths is made for the next ones too
+        self._expected: dict[str, None] = {}
 
     def read_ahead(self) -> None:
         """Nothing is read ahead, since most changes need no log."""
@@ -220,20 +223,21 @@ class LogByPath(Log):
     def _revisions(self) -> dict[str, Revision]:
         return self._graph(self._read(*_HEADERS, "-z", *self.tips, "--"), lists_changes=False)
 
-    def look_up(self, paths: Collection[str]) -> None:
-        """Reads the changes to some paths in one walk through the commits."""
-        wanted = [path for path in paths if path not in self._looked_up]
-        if wanted and self._walks < _MOST_WALKS:
-            self._walks += 1
-            names = {unicodedata.normalize(form, path) for path in wanted for form in ("NFC", "NFD")}
-            found = _by_path(self._read(*_CHANGES, *self.tips, "--", *map(self.git.pathspec, sorted(names))))
-            self._looked_up |= {path: found.get(path, []) for path in wanted}
+    def expect(self, paths: Iterable[str]) -> None:
+        self._expected |= dict.fromkeys(paths)
 
     def _changes_to(self, path: str) -> list[tuple[str, str]]:
-        if path not in self._looked_up:
-            others = (other for other in self.expected if other not in self._looked_up)
-            self.look_up([path, *islice(others, _MOST_AT_ONCE if path in self.expected else 0)])
+        if path not in self._looked_up and self._walks < _MOST_WALKS:
+            others = (other for other in self._expected if other not in self._looked_up)
+            self._look_up([path, *islice(others, _MOST_AT_ONCE)])
         return self._looked_up[path] if path in self._looked_up else super()._changes_to(path)
+
+    def _look_up(self, paths: list[str]) -> None:
+        """Reads the changes to some paths in one walk through the commits."""
+        self._walks += 1
+        names = {unicodedata.normalize(form, path) for path in paths for form in ("NFC", "NFD")}
+        found = _by_path(self._read(*_CHANGES, *self.tips, "--", *map(self.git.pathspec, sorted(names))))
+        self._looked_up |= {path: found.get(path, []) for path in paths}
 
     def _read(self, *command: str) -> list[Entry]:
         try:

@@ -104,7 +104,8 @@ class Mention:
         found = self.history.once_ending_in(self.tail)
         if self.here or self.elsewhere or self.history.knows_every_name or self.places.keys() & found:
             return found
-        return sorted({*found, *self.history.removed_among(self.places)})
+        self.history.expect(self.places)
+        return sorted({*found, *filter(self.history.removal, self.places)})
 
     @cached_property
     def leading_folder(self) -> str:

@@ -86,7 +86,9 @@ def _another_way_in(file: AgentFile, note: Document, root: AgentRoot, facts: Fac
 def _pointer_to(file: AgentFile, note: Document, facts: Facts) -> str | None:
     """Return another note that gives this one's path, so that an agent can open it by itself."""
     tail = [*tails(file.name)][-2:][0]
-    for path in facts.notes.mentioning(basename(file.name).removesuffix(".md")):
+    said = facts.notes.saying((tail, note.name), facts.notes.prose)
+    likely = [path for path in said if tail in said[path] or dirname(path) == note.folder]
+    for path in facts.notes.mentioning(basename(file.name).removesuffix(".md"), likely):
         if path != note.path and basename(path).lower() != "readme.md":
             text = facts.files.text(path)
             if tail in text or (dirname(path) == note.folder and note.name in text):
