@@ -42,18 +42,16 @@ _COMMON_PROGRAMS = vocabulary("""
 _LAUNCHER = regex(r"^(?:(?:sudo|\w+=\S*|npx|bunx|uvx|(?:uv|poetry|pdm) run|\w+ exec|python3? -m) +)+")
 
 
-def _claims(note: Document, facts: Facts) -> list[Claim]:
-    return [
-        Claim(facts, note, r) for r in _references(facts, note) if facts.is_in_focus(note, r.start, r.text)
-    ]
-
-
-@remembered
-def _references(facts: Facts, note: Document) -> list[Reference]:
-    found = [] if tense_of_note(facts, note) is Tense.PAST else names(note)
+def _references(note: Document, facts: Facts) -> list[Reference]:
+    found = [] if tense_of_note(facts, note) is Tense.PAST else note.derive(names)
     # What a skill writes outside code spans and commands is mostly about other programs.
     is_a_task = facts.notes.task_of(note.path)
-    return [r for r in found if r.tail in (CODE, COMMAND)] if is_a_task else found
+    return [
+        reference
+        for reference in found
+        if not is_a_task or reference.tail in (CODE, COMMAND)
+        if facts.is_in_focus(note, reference.start, reference.text)
+    ]
 
 
 def _spellings(reference: Reference, facts: Facts) -> list[str]:
@@ -76,17 +74,17 @@ def _is_marked(reference: Reference) -> bool:
 def _prepare(notes: Sequence[Document], facts: Facts) -> None:
     """Searches the old lines once, and today's code once, for all the names together."""
     facts.look_back_from(notes)
-    said = (claim.reference for note in notes for claim in _claims(note, facts))
-    found = {(one.path, one.type): one for reference in said for one in (reference, *derived_from(reference))}
-    facts.lost.search(phrase for r in found.values() for phrase in (r.path, *_spellings(r, facts)))
+    found: dict[tuple[str, str], Reference] = {}
     for note in notes:
-        facts.words.expect(
-            r.path.removeprefix("--") for r in _references(facts, note) if _is_counted(r, facts, note)
-        )
-    for reference in found.values():
+        said = _references(note, facts)
+        facts.words.expect(r.path.removeprefix("--") for r in said if _is_counted(r, facts, note))
+        found |= {(one.path, one.type): one for r in said for one in (r, *derived_from(r))}
+    ours = [one for one in found.values() if not _is_a_path(one, facts)]
+    facts.lost.search(phrase for one in ours for phrase in (one.path, *_spellings(one, facts)))
+    for reference in ours:
         spellings = _spellings(reference, facts)
         if any(map(facts.lost.files_with, spellings)):
-            facts.words.expect([*spellings, *other_forms(reference)])
+            facts.words.expect([*spellings, *other_forms(reference), reference.text.removeprefix("--")])
         elif reference.type in (WORD, DOTTED) and facts.history.once_ending_in(reference.path):
             facts.words.expect([reference.path])
 
@@ -101,9 +99,9 @@ def _is_counted(reference: Reference, facts: Facts, note: Document) -> bool:
 
 def _judge(note: Document, facts: Facts) -> Iterator[Verdict]:
     told: set[int] = set()  # the places of the characters that have a finding
-    for claim in _claims(note, facts):
-        reference = claim.reference
-        if not told.isdisjoint(range(reference.start, reference.end)):
+    for reference in _references(note, facts):
+        claim = Claim(facts, note, reference)
+        if told and not told.isdisjoint(range(reference.start, reference.end)):
             continue  # a name that overlaps it, as its host does a URL, has a finding already
         verdict = packages.judge(claim) or _judge_name(claim) or _judge_derived(claim)
         if verdict is None and reference.type == SYMBOL and _is_marked(reference):
@@ -127,12 +125,14 @@ def _judge_name(claim: Claim) -> Verdict | None:
 
 
 def _judge_derived(claim: Claim) -> Verdict | None:
-    facts = claim.facts
-    for reference in derived_from(claim.reference):
-        lost = _as_lost(Claim(facts, claim.document, reference))
+    facts, name = claim.facts, claim.reference.path.removeprefix("--")
+    forms = [form for form in derived_from(claim.reference) if facts.lost.files_with(form.path)]
+    if not forms or _is_another_thing(claim) or presence(facts, name) >= Presence.LITERAL:
+        return None
+    for form in forms:
+        lost = _as_lost(Claim(facts, claim.document, form))
         if lost and lost.removal and DERIVES_NAMES.search(lost.removal.before):
-            is_kept = presence(facts, claim.reference.path.removeprefix("--")) >= Presence.LITERAL
-            return None if is_kept or _is_another_thing(claim) else _dead(lost)
+            return _dead(lost)
     return None
 
 
@@ -151,7 +151,11 @@ def why_not_dead(claim: Claim) -> str:
 def _as_lost(claim: Claim) -> LostName | None:
     reference, facts = claim.reference, claim.facts
     spellings = _spellings(reference, facts)
-    if not any(map(facts.lost.files_with, spellings)) or _is_another_thing(claim):
+    if (
+        _is_a_path(reference, facts)
+        or not any(map(facts.lost.files_with, spellings))
+        or _is_another_thing(claim)
+    ):
         return None
     is_english = reference.type == WORD and reference.tail == PROSE and not facts.history.base
     if is_english and not _was_set_apart(facts, reference.path):
@@ -193,14 +197,19 @@ def _former(facts: Facts, name: str, spellings: tuple[str, ...]) -> tuple[Role, 
     return min(found, key=lambda one: (is_test_or_sample(one[1]), list(Role).index(one[0])), default=None)
 
 
+def _is_a_path(reference: Reference, facts: Facts) -> bool:
+    """Whether it leads to a file, or did. The check of paths speaks of that."""
+    if reference.type != ADDRESS:
+        return False
+    tail = reference.path.removeprefix("./").strip("/")
+    return bool(facts.files.ending_in(tail) or facts.history.once_ending_in(tail))
+
+
 def _is_another_thing(claim: Claim) -> bool:
-    """A skill, a path, or something that is given to a program of someone else's."""
+    """A skill, a place on someone's machine, or something that is given to a program of someone else's."""
     reference = claim.reference
     if reference.type == SKILL or is_local(reference.path):
         return True
-    if reference.type == ADDRESS:
-        tail = reference.path.removeprefix("./").strip("/")
-        return bool(claim.files.ending_in(tail) or claim.history.once_ending_in(tail))
     if reference.type != FLAG and not (reference.type == WORD and reference.tail == COMMAND):
         return False
     line, column = claim.document.position(reference.start)

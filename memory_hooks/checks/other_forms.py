@@ -14,16 +14,16 @@ _HOLES = ("${", "{", "%s")  # in a string that is filled in
 
 def other_forms(reference: Reference) -> list[str]:
     """What a library may make the name out of."""
-    name, words = reference.path, words_of(reference.path)
+    name = reference.path
     if reference.type == ROUTE:
         *above, last = name.split("/")
         return [f"/{last}", *([f"/{above[-1]}/{last}"] if len(above) > 2 else [f'"{last}"', f"'{last}'"])]
     if reference.type == DOTTED:
         return [name.rpartition(".")[2]]
-    if reference.type in (ADDRESS, LITERAL) or len(words) < 2:
+    if reference.type in (ADDRESS, LITERAL) or len(words_of(name)) < 2:
         return []
-    pascal = "".join(map(str.capitalize, words))
-    forms = {"_".join(words), words[0] + pascal[len(words[0]) :], pascal}
+    pascal, snake = _as_identifiers(name)
+    forms = {snake, pascal, pascal[0].lower() + pascal[1:]}
     if name.startswith("--no-"):  # parsers make the negation of an option
         forms |= {name.removeprefix("--no-"), name.replace("--no-", "--")}
     first, _, rest = name.partition("_")
@@ -39,9 +39,14 @@ def derived_from(reference: Reference) -> list[Reference]:
     """The definitions that a library may have named an option or a subcommand after."""
     is_in_a_command = reference.tail == COMMAND or (reference.tail == CODE and reference.whole == (0, 0))
     is_a_command = reference.type == WORD and is_in_a_command and "-" in reference.path
-    words = words_of(reference.path) if is_a_command or reference.type == FLAG else []
-    forms = {"_".join(words), "".join(map(str.capitalize, words))} if words else ()
-    return [reference._replace(path=form, type=SYMBOL, tail=CODE) for form in sorted(forms)]
+    forms = _as_identifiers(reference.path) if is_a_command or reference.type == FLAG else ()
+    return [reference._replace(path=form, type=SYMBOL, tail=CODE) for form in forms if form]
+
+
+def _as_identifiers(name: str) -> tuple[str, str]:
+    """`DryRun` and `dry_run`, for `--dry-run`."""
+    words = words_of(name)
+    return "".join(map(str.capitalize, words)), "_".join(words)
 
 
 def forms_in_use(facts: Facts, reference: Reference) -> Iterator[str]:

@@ -196,8 +196,10 @@ def _cites_the_section(number: Number, lost: LostValue) -> bool:
 
 
 def _copies_the_count(number: Number, lost: LostValue) -> bool:
-    ours, theirs = _counted(number.before, number.after), _counted(lost.change.before, lost.change.after)
-    return number.value.isdigit() and int(number.value) >= _SMALLEST_COUNT and bool(ours) and ours == theirs
+    if not number.value.isdigit() or int(number.value) < _SMALLEST_COUNT:
+        return False
+    theirs = _counted(lost.change.before, lost.change.after)
+    return bool(theirs) and theirs == _counted(number.before, number.after)
 
 
 def _counted(before: str, after: str) -> list[str]:

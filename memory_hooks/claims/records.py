@@ -16,6 +16,7 @@ from memory_hooks.claims.document import Document
 from memory_hooks.claims.markdown import Span, covering
 from memory_hooks.claims.marked import Reference
 from memory_hooks.core.grounds import Tense
+from memory_hooks.core.memo import remembered
 from memory_hooks.core.patterns import regex
 
 _REACH = 300  # characters looked at on each side
@@ -43,6 +44,7 @@ class Section(NamedTuple):
     titles: tuple[str, ...]  # its own heading, last, and those above it
 
 
+@remembered
 def of_file(document: Document) -> Context:
     """What its name says of a whole file."""
     path = document.telling_path.lower()
@@ -234,7 +236,7 @@ def is_in_the_present(document: Document, start: int, end: int) -> bool:
     return _can_be_read(document, " ".join(clause)) and not say.MAY_BE_PAST.search(around)
 
 
-@lru_cache(4)
+@remembered
 def is_in_a_known_language(document: Document) -> bool:
     """English or Chinese: it has next to none of the commonest small words of another."""
     sample = document.text[:20_000].lower()
