@@ -52,7 +52,7 @@ _ANYWHERE = (
 # A URL with its path, a topic, and an import with its package. Each may hold a shorter name too.
 _WHOLE = (
     regex(r"://([a-z][\w.-]++(?:/[\w.-]*[\w-])++)"),
-    regex(r"(?a)[ \x80-\uffff]([a-z]++(?:\.[a-z]++)++(?:[_-][a-z]++)++)(?![\w/]|\.\w)"),
+    regex(r"(?a)[^\0-\x1f!-\x7f]([a-z]++(?:\.[a-z]++)++(?:[_-][a-z]++)++)(?![\w/]|\.\w)"),
     regex(r"(?:import|from) ([A-Za-z]\w*+(?:\.\w++)+\.[A-Z]\w*+)[; \n]"),
 )
 # A name of several words. The pattern starts at the first join, which the matcher can skip ahead to.

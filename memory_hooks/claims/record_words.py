@@ -297,9 +297,11 @@ MAY_BE_PAST = Wording(
         "was|were|had|did|once|ex|no|not|gone|old|legacy|former|before|went|took|cut|lost|rip", "了|已|曾|旧"
     )
 )
-OTHER_LANGUAGE = regex(
+FOREIGN_WORD = regex(
     r" (?:le|la|les|des|une?|est|dans|pour|el|los|las|del|para|con|que|com|não|uma|em|der|das|und|ist|für"
     r"|mit|nicht|il|di|che|het|een|się|jest|và|yang|bir) "
-    r"|[à-ž]\w*+|[\u0370-\u0e7f\u3040-\u30ff\uac00-\ud7af]{2,}"
 )
+_OTHER_SCRIPTS = r"\u0370-\u0e7f\u3040-\u30ff\uac00-\ud7af"
+# It starts with one set of letters, which the matcher can skip ahead to.
+FOREIGN_LETTERS = regex(rf"[à-ž{_OTHER_SCRIPTS}](?:(?<=[à-ž])\w*+|[{_OTHER_SCRIPTS}]+)")
 MAY_BE_ABSENT = Wording(r" yet|exist|there(?: is|'s| are) (?:\w+ )?no |尚|还|まだ|아직")  # a quick first test

@@ -240,7 +240,13 @@ def is_in_the_present(document: Document, start: int, end: int) -> bool:
 def is_in_a_known_language(document: Document) -> bool:
     """English or Chinese: it has next to none of the commonest small words of another."""
     sample = document.text[:20_000].lower()
-    return len(say.OTHER_LANGUAGE.findall(sample)) * 500 < len(sample)
+    return _signs_of_another_language(sample) * 500 < len(sample)
+
+
+def _signs_of_another_language(text: str) -> int:
+    return len(say.FOREIGN_WORD.findall(text)) + (
+        0 if text.isascii() else len(say.FOREIGN_LETTERS.findall(text))
+    )
 
 
 def is_example(document: Document, at: int) -> bool:
@@ -273,7 +279,7 @@ def may_be_a_foreign_plan(document: Document, start: int, end: int, is_a_free_no
 
 
 def _can_be_read(document: Document, clause: str) -> bool:
-    return is_in_a_known_language(document) and not say.OTHER_LANGUAGE.search(clause)
+    return is_in_a_known_language(document) and not _signs_of_another_language(clause)
 
 
 def shows_a_convention(document: Document, at: int) -> bool:

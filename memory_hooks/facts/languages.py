@@ -121,10 +121,10 @@ _PROSE = (
     ".windsurfrules",
     ".roorules",
 )
-_BUILD_OUTPUT = regex(
-    r"(?:^|/)(?:dist|Pods|__pycache__|\.(?:angular|next|nuxt|yarn|cache|vite|svelte-kit|gradle|dart_tool|output))/"
-    r"|^(?:coverage|target|out)/"
-)
+_BUILD_FOLDERS = vocabulary("""
+    dist Pods __pycache__ .angular .next .nuxt .yarn .cache .vite .svelte-kit .gradle .dart_tool .output
+""")
+_BUILD_FOLDERS_AT_THE_ROOT = ("coverage/", "target/", "out/")
 _TRACE = regex(
     r"(?i)(?:^|/)(?:migrations?|migrate|alembic/versions|_*generated_*)/|[._](?:pb2?|pb2_grpc|gen|g|generated)\."
     r"|(?:^|/)v?\d+_[^/]*\.(?:sql|json)$"
@@ -147,7 +147,10 @@ def is_test_or_sample(path: str) -> bool:
 
 
 def _is_generated(path: str) -> bool:
-    return path.endswith(_GENERATED) or bool(_BUILD_OUTPUT.search(path))
+    is_built = path.startswith(_BUILD_FOLDERS_AT_THE_ROOT) or not _BUILD_FOLDERS.isdisjoint(
+        path.split("/")[:-1]
+    )
+    return is_built or path.endswith(_GENERATED)
 
 
 @cache

@@ -162,10 +162,19 @@ def _numbered_lines(text: str, leads: Collection[str]) -> dict[str, dict[tuple[s
     A line comes with its owner, and with the place where it ends.
     """
     found: dict[str, dict[tuple[str, str], int]] = {}
+    for lead, matches in _by_lead(text).items():
+        for match in matches if lead in leads else ():
+            if len(match[0]) <= _LONGEST_LINE:
+                line, end = match[0].strip(), match.end() - 1
+                found.setdefault(lead, {})[line, _owner(line, text, end)] = end
+    return found
+
+
+@lru_cache(2)  # today's text is compared with one old version after another
+def _by_lead(text: str) -> dict[str, list[re.Match[str]]]:
+    found: dict[str, list[re.Match[str]]] = {}
     for match in _AT_A_DIGIT.finditer("\n" + text):
-        if match[1] in leads and len(match[0]) <= _LONGEST_LINE:
-            line, end = match[0].strip(), match.end() - 1
-            found.setdefault(match[1], {})[line, _owner(line, text, end)] = end
+        found.setdefault(match[1], []).append(match)
     return found
 
 

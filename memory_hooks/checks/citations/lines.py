@@ -1,5 +1,6 @@
 """LINE-DRIFT: where the code at `path:N` has gone since the memory line was written."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from memory_hooks.checks.claim import Claim
@@ -43,8 +44,7 @@ def drift(claim: Claim, then_path: str, now_path: str, tail: str) -> Drift | Non
     origin = claim.facts.births.of(claim.document, claim.reference.start, claim.reference.end)
     if origin is None or not origin.revision.id:
         return None
-    then = [line.strip() for line in history.text_at(origin.revision, then_path).split("\n")]
-    now = [line.strip() for line in claim.files.text(now_path).split("\n")]
+    then, now = _stripped(history.text_at(origin.revision, then_path)), _stripped(claim.files.text(now_path))
     first, last = span
     if not 0 < first <= last <= len(then) or not any(then[first - 1 : last]) or then == now:
         return None
@@ -66,8 +66,12 @@ def drift(claim: Claim, then_path: str, now_path: str, tail: str) -> Drift | Non
 
 def _has_elsewhere(text: str, then: list[str], first: int, last: int) -> bool:
     """Whether another version has the cited lines, at other numbers."""
-    lines = [line.strip() for line in text.split("\n")]
-    return _locate(then, lines, first - 1, last) not in (None, first - 1)
+    return _locate(then, _stripped(text), first - 1, last) not in (None, first - 1)
+
+
+@lru_cache(8)
+def _stripped(text: str) -> list[str]:
+    return [line.strip() for line in text.split("\n")]
 
 
 def _locate(then: list[str], now: list[str], start: int, end: int) -> int | None:
