@@ -169,3 +169,24 @@ def test_moving_cited_lines_asks_git_about_all_the_notes_at_once(repo):
     logs = [command for command in json.loads(watched.out.splitlines()[-1])[2] if "--full-history" in command]
     assert "12 new findings" in watched.out
     assert [str(command).count(".serena/memories/line-") for command in logs] == [12]
+
+
+def test_new_lines_with_missing_paths_ask_git_about_all_of_them_at_once(repo):
+    old = {f"src/old_{n}.py": source(f"old_{n}") for n in range(12)}
+    repo.commit(old | {"src/a.py": "a = 1\n", "CLAUDE.md": "Be brief.\n"}, dict.fromkeys(old))
+    repo.stage({f".serena/memories/{n}.md": f"Run `{path}`.\n" for n, path in enumerate(old)})
+    watched = execute(sys.executable, "-c", WATCHED, cwd=repo.path)
+    logs = [command for command in json.loads(watched.out.splitlines()[-1])[2] if "--full-history" in command]
+    assert "12 new findings" in watched.out
+    assert [str(command).count("src/old_") for command in logs] == [12]
+
+
+def test_a_new_file_parses_no_note_whose_counts_are_about_other_things_in_its_folder(repo):
+    notes = {
+        f".serena/memories/{n}.md": "`tools/a.py` has 40 lines, `dev-tools/` 3 files.\n" for n in range(3)
+    }
+    tools = {f"tools/{name}.py": source(name) for name in "abc"}
+    repo.commit(notes | tools | {"CLAUDE.md": "`tools/` has 3 files.\n"}).stage({"tools/d.py": source("d")})
+    watched = execute(sys.executable, "-c", WATCHED, cwd=repo.path)
+    assert "1 new finding" in watched.out
+    assert set(json.loads(watched.out.splitlines()[-1])[3]) == {"CLAUDE.md"}

@@ -133,6 +133,7 @@ def _kept_counts(facts: Facts) -> dict[str, tuple[str, ...]]:
     return {name: words for name, words in found.items() if name not in facts.config.metrics}
 
 
+@remembered
 def own_metrics(facts: Facts) -> dict[str, tuple[str, ...]]:
     """Those that the settings name, and those that memory keeps a count of."""
     return {**facts.config.metrics, **_kept_counts(facts)}
@@ -177,14 +178,16 @@ def _judge_kept(claim: Stated, series: _Series) -> Finding | None:
     low, high = claim.quantity.low / 2, claim.quantity.high * 3
     logged = (one for one in stated if one.quantity.day and low <= one.quantity.low <= high)
     record = max(logged, key=lambda one: (one.quantity.day, one.quantity.start), default=None)
-    if record is None or record.quantity.agrees(claim.quantity) or not _is_newer(record, claim, series):
-        return None
-    return _outdated(claim, [record])._replace(grounds=Grounds(doubts=("the log may count other ones",)))
+    finding = _against(record, claim, series)
+    return finding and finding._replace(grounds=Grounds(doubts=("the log may count other ones",)))
 
 
 def _judge_bare(claim: Stated, series: _Series) -> Finding | None:
     subject = series.subjects.get(claim.quantity.subject)
-    record = subject.last_record if subject else None
+    return _against(subject.last_record if subject else None, claim, series)
+
+
+def _against(record: Stated | None, claim: Stated, series: _Series) -> Finding | None:
     if record is None or record.quantity.agrees(claim.quantity) or not _is_newer(record, claim, series):
         return None
     return _outdated(claim, [record])

@@ -98,8 +98,7 @@ def _by_value(facts: Facts) -> dict[str, list[LostValue]]:
 def _prepare(notes: Sequence[Document], facts: Facts) -> None:
     facts.look_back_from(notes)
     if any(tense_of_note(facts, note) is not Tense.PAST for note in notes):
-        lost = [one for same in _by_value(facts).values() for one in same]
-        facts.words.expect(filter(None, map(name_of, lost)))
+        facts.words.expect(filter(None, map(name_of, facts.lost.values)))
 
 
 def _judge(note: Document, facts: Facts) -> Iterator[Verdict]:

@@ -275,6 +275,7 @@ FORBIDDING_LABEL = Wording(
 )
 
 # Reading a line as a claim
+_AMONG_OTHERS = r"(?:[§,、/] ?|and |or )*$"
 POINTS_AT = Wording(
     words(
         r"(?:is|are|lives?|sits?|defined|located|found|stored|kept|implemented|configured|documented|runs?"
@@ -282,7 +283,7 @@ POINTS_AT = Wording(
         r"|see(?: also)?|run|read|edit|uses?|check|open|update|calls?",
         "位于|在|见|运行|使用",
     )
-    + r":? ?\(?(?:[§,、/] ?|and |or )*$|^[\w /-]{1,30}[:：] ?$"
+    + rf":? ?\(?{_AMONG_OTHERS}|^[\w /-]{{1,30}}[:：] ?{_AMONG_OTHERS}"
 )
 DESCRIBES = Wording(
     r"(?:is|are|has|holds|contains|defines|handles|provides|exports|implements|runs|owns|manages) "

@@ -32,7 +32,7 @@ class Traits(NamedTuple):
     judges_a_change: bool = False  # whether it has a `Check.change`
 
 
-_TRAITS = {
+TRAITS = {
     "citations": Traits(Needs.THE_BASE, choosing.for_citations),
     "citations.settings": Traits(phrases=choosing.gone_paths),
     "names": Traits(Needs.THE_DIFF, choosing.for_names, searches=True),
@@ -59,7 +59,7 @@ _TRAITS = {
 
 
 def traits(check: str) -> Traits:
-    return _TRAITS.get(check, Traits())
+    return TRAITS.get(check, Traits())
 
 
 def use_history(checks: Iterable[str]) -> bool:

@@ -14,6 +14,7 @@ from memory_hooks.core.encoding import decode_lossy
 from memory_hooks.core.memo import remembered
 from memory_hooks.core.paths import NOTES, ancestors, basename, composed, dirname, has_tail, join, under
 from memory_hooks.facts.files import Files
+from memory_hooks.facts.languages import SOURCE_SUFFIXES
 from memory_hooks.repo.diff import Delta, commit_changes, copies, moves, torn
 from memory_hooks.repo.git import GitError, to_text
 from memory_hooks.repo.log import Event, LogByPath, Past, Revision
@@ -34,7 +35,7 @@ class PathRemoval(NamedTuple):
     member: str = ""  # for a folder, one of its last files
     is_split: bool = False  # some of it went to another place than `now`
     last: str = ""  # if it was moved before it was deleted, the last path that it had
-    successor: str = ""  # a new file at the place to which its folder moved
+    successor: str = ""  # a new file where its folder moved to, or a new folder of its own name, with a slash
 
 
 class History:
@@ -135,13 +136,23 @@ class History:
         return first._replace(now=self._files.find(step.now), is_split=step.is_split, last=path)
 
     def _successor(self, path: str, revision: Revision) -> str:
-        """git takes a file that was rewritten as its folder moved for a deleted one."""
+        """git takes a file for deleted if it was split up, or rewritten as its folder moved."""
         folder, _, name = path.rpartition("/")
+        if self._became_a_folder(path, revision):
+            return path.rpartition(".")[0] + "/"
         if folder and self._files.find(folder) is not None:
             return self._added_beside_neighbours(path, revision)
         fate = self.fate(folder) if folder else None
         is_with_folder = fate and fate.now and fate.revision == revision
         return (self._files.find(f"{fate.now}/{name}") or "") if fate and is_with_folder else ""
+
+    def _became_a_folder(self, path: str, revision: Revision) -> bool:
+        """Whether the commit that deleted a module, such as `cart.py`, made the package `cart/`."""
+        package = path.rpartition(".")[0]
+        if not (path.endswith(SOURCE_SUFFIXES) and self._files.is_folder(package)):
+            return False
+        was_there = any(self.existed(parent, package) for parent in self.parents(revision))
+        return self.existed(revision, package) and not was_there
 
     def _added_beside_neighbours(self, path: str, revision: Revision) -> str:
         """Its folder is still there, but the commit moved files out, and wrote a namesake among them."""

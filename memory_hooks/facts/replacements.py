@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from memory_hooks.core.patterns import regex
 from memory_hooks.core.search import has_phrase, lines_with
+from memory_hooks.facts.languages import is_a_comment
 
 _LONGEST_LINE, _MOST_LINES, _LONGEST_BLOCK = 400, 10, 8
 _MOST_ALIKE = 50  # changed lines that start alike. More are a table of data
@@ -19,7 +20,7 @@ _WORD = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _UNIT = regex(r"(?: ?\* ?|[ .])?[A-Za-z][\w.]*")
 _SHORT_UNIT = regex(r"[A-Za-z]{1,3}\b")
 _A_NAME = r"([\w@./#](?:[\w./:@+-]|\{\w+\})*?)"
-_COMMENT = regex(r"\s*(?:#(?!define)|//|/?\*|-- |<!--|;)|.*\s(?:#|//) ")
+_OPENS_A_REMARK = regex(r"\s(?:#|//) ")
 
 
 class ValueChange(NamedTuple):
@@ -134,8 +135,13 @@ def changed_values(
         )
         for was, now in pairs.items()
         if not has_phrase(now.line, was.value) or was.line.count(was.value) > 1
-        if was.value != now.value and not (has_comments and _COMMENT.match(was.line[: was.start]))
+        if was.value != now.value and not (has_comments and _is_in_a_comment(was))
     ]
+
+
+def _is_in_a_comment(number: "_Number") -> bool:
+    before = number.line[: number.start]
+    return is_a_comment(before) or bool(_OPENS_A_REMARK.search(before))
 
 
 def leads_of_numbers(text: str, numbers: set[str] | None = None) -> set[str]:

@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator
 
+from memory_hooks.checks.citations.mention import Mention
 from memory_hooks.checks.claim import Claim
 from memory_hooks.checks.names import why_not_dead
 from memory_hooks.claims import records
@@ -130,8 +131,11 @@ def _of_a_finding(finding: Finding) -> Row:
 
 
 def _of_an_unknown(facts: Facts, note: Document, reference: Reference) -> Row:
-    is_a_record = Claim(facts, note, reference).tense is Tense.PAST
+    claim = Claim(facts, note, reference)
+    is_a_record = claim.tense is Tense.PAST
     unknown = "no finding: the repository is not seen to have lost anything of that name"
+    if reference.kind == "path" and (gone := Mention(claim).gone):
+        unknown = f"no finding: `{gone[0]}` is gone, but nothing shows that the line means it"
     return {
         "kind": reference.kind,
         "target": reference.text,

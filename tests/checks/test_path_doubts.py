@@ -86,3 +86,18 @@ def test_a_folder_is_renamed_on_a_line_that_has_its_new_name_as_a_word(repo):
 def test_a_file_of_the_machine_is_not_one_that_the_repository_had(repo):
     before = {"etc/resolv.conf": "a\n"}
     assert audited(repo, "It writes `/etc/resolv.conf`.", before, dict.fromkeys(before)) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "words", "severity"),
+    [
+        ("out/summary.md", "Écris le résultat dans", "low"),
+        ("out/summary.json", "Schreibe das Ergebnis in die Datei", "low"),
+        ("out/summary.py", "Lance le script qui est dans", "medium"),
+        ("out/summary.md", "Read", "medium"),
+    ],
+)
+def test_a_command_that_cannot_be_read_may_write_the_data_file_that_it_names(repo, path, words, severity):
+    before = {path: source("a"), "out/README.md": "Scratch.\n"}
+    found = after(repo, f"{words} `{path}`.", before, {path: None}, name=".claude/commands/sum.md")
+    assert grades(found) == [f"{severity} DEAD-PATH"]

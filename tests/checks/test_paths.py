@@ -373,3 +373,27 @@ def test_a_folder_of_generated_code_may_be_made_again(repo):
     repo.commit({"CLAUDE.md": "Assets are in `lib/generated/`.\n", "lib/generated/a.dart": "a\n"})
     found = repo.stage({"lib/generated/a.dart": None}).findings("--staged")
     assert [finding["severity"] for finding in found] == ["low"]
+
+
+@pytest.mark.parametrize(("suffix", "first"), [("rs", "mod"), ("py", "__init__"), ("ts", "index")])
+def test_a_module_that_became_a_package_is_not_its_new_namesake_elsewhere(repo, suffix, first):
+    note = f"| `main.{suffix}` | Starts |\n|---|---|\n| `cart.{suffix}` | Adds up |\n"
+    repo.commit(
+        {"CLAUDE.md": note, f"src/main.{suffix}": source("main"), f"src/cart.{suffix}": source("cart")}
+    )
+    parts = {f"src/cart/{first}.{suffix}": "a\n", f"src/config/cart.{suffix}": "b\n"}
+    (finding,) = repo.stage(parts | {f"src/cart.{suffix}": None}).findings("--staged")
+    assert finding["message"].startswith(f"`src/cart.{suffix}` was replaced by `src/cart/`")
+    assert (finding["severity"], finding["fixable"]) == ("medium", False)
+
+
+def test_a_folder_that_was_there_already_does_not_replace_a_module(repo):
+    repo.commit({"CLAUDE.md": "See `src/cart.rs`.\n", "src/cart.rs": source("cart"), "src/cart/a.rs": "a\n"})
+    (finding,) = repo.stage({"src/cart.rs": None}).findings("--staged")
+    assert finding["message"].startswith("`src/cart.rs` was deleted")
+
+
+@pytest.mark.parametrize("names", ["`docs/old.md`, `docs/a.md`", "`docs/a.md` and `docs/old.md`"])
+def test_a_label_points_at_each_path_of_its_run(repo, names):
+    repo.commit({"docs/old.md": "Old.\n", "docs/a.md": "A.\n"}, {"docs/old.md": None})
+    assert [f["severity"] for f in repo.commit({"CLAUDE.md": f"Guides: {names}\n"}).findings()] == ["medium"]

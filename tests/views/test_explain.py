@@ -66,3 +66,8 @@ def test_with_staged_it_gives_the_hooks_verdict(moved):
     dead, sound = moved.stage({"src/b.py": None}).run("explain", "CLAUDE.md:1", "--staged", "--json").json
     assert dead["verdict"].startswith("no finding: an audit has one, but this change")
     assert (sound["target"], sound["verdict"][:16]) == ("src/b.py", "medium DEAD-PATH")
+
+
+def test_it_says_that_a_file_of_that_name_is_gone_though_the_line_may_not_mean_it(repo):
+    repo.commit({"docs/plan.md": "A.\n"}, {"docs/plan.md": None}, {"CLAUDE.md": "Keep a plan.md at hand.\n"})
+    assert "`docs/plan.md` is gone, but nothing shows" in repo.run("explain", "CLAUDE.md:1").out

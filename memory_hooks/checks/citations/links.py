@@ -166,25 +166,31 @@ def _gone(claim: Claim, path: str, removal: PathRemoval, folder: str, tail: str)
 
 def _repair(claim: Claim, old: str, new: str, folder: str, tail: str) -> Edit | None:
     """Mends the link's label too, where that spells the old path or its end."""
-    if claim.has_a_nearer_copy(old, new):
+    rest = None if claim.has_a_nearer_copy(old, new) else tail_after_move(claim, old, new, tail)
+    lead, spelled = _lead(claim), _spelled(claim, new, folder)
+    if rest is None or (rest != tail and _NUMBER.search(lead)):  # its label may give the old lines
         return None
-    reference, rest = claim.reference, tail_after_move(claim, old, new, tail)
-    edit = None if rest is None else claim.edit(_spelled(claim, new, folder) + rest)
-    lead = claim.document.text[reference.whole[0] : reference.start]
-    label = _LABEL.fullmatch(lead)
-    if rest != tail and _NUMBER.search(lead):
-        return None  # its label gives the old lines
-    if edit is None or label is None or edit.start < len(lead):
+    if label := _LABEL.fullmatch(lead):
+        said, bare = label[1], label[1].rstrip("/")
+        if said == unquoted(claim.reference.text.removesuffix(claim.reference.tail)):
+            said = unquoted(spelled)
+        elif has_tail(old, bare) and ("." in bare or "/" in said):
+            said = (new if "/" in bare else basename(new)) + said[len(bare) :]
+        lead = lead[: label.start(1)] + said + lead[label.end(1) :]
+    return _with_lead(claim, claim.edit(spelled + rest), lead)
+
+
+def _lead(claim: Claim) -> str:
+    """What a link has before its target: its label, in brackets."""
+    return claim.document.text[claim.reference.whole[0] : claim.reference.start]
+
+
+def _with_lead(claim: Claim, edit: Edit | None, lead: str) -> Edit | None:
+    """Widens an edit of a link's target to write this lead too, unless the lead starts on an earlier line."""
+    old = _lead(claim)
+    if edit is None or lead == old or edit.start < len(old):
         return edit
-    said, bare = label[1], label[1].rstrip("/")
-    if said == unquoted(reference.text.removesuffix(reference.tail)):
-        renamed = unquoted(_spelled(claim, new, folder))
-    elif has_tail(old, bare) and ("." in bare or "/" in said):
-        renamed = (new if "/" in bare else basename(new)) + said[len(bare) :]
-    else:
-        return edit
-    lead = lead[: label.start(1)] + renamed + lead[label.end(1) :]
-    return edit._replace(start=edit.start - len(label[0]), text=lead + (edit.text or ""))
+    return edit._replace(start=edit.start - len(old), text=lead + (edit.text or ""))
 
 
 def _spelled(claim: Claim, path: str, folder: str) -> str:
@@ -244,10 +250,9 @@ def _inside(claim: Claim, path: str, written: str, tail: str) -> Verdict:
         return claim.valid(path)
     if cited_lines(tail):
         verdict = judge_lines(claim, path, written, tail) or claim.valid(path)
-        finding = verdict.finding and verdict.finding._replace(
-            edit=_with_its_label(claim, verdict.finding.edit)
-        )
-        return verdict._replace(finding=finding)
+        if (finding := verdict.finding) and finding.edit:
+            return verdict._replace(finding=finding._replace(edit=_renumbered(claim, finding.edit)))
+        return verdict
     if not path.endswith(NOTES) or _NO_HEADING.fullmatch(anchor) or _STAND_IN.search(anchor):
         return claim.valid(path)
     target = claim.files.document(path)
@@ -273,16 +278,11 @@ def _inside(claim: Claim, path: str, written: str, tail: str) -> Verdict:
     )
 
 
-def _with_its_label(claim: Claim, edit: Edit | None) -> Edit | None:
+def _renumbered(claim: Claim, edit: Edit) -> Edit | None:
     """Where a link's label gives the lines too, it is renumbered with the link."""
-    reference = claim.reference
-    lead = claim.document.text[reference.whole[0] : reference.start]
-    old = _NUMBER.findall(reference.tail)
-    if edit is None or edit.start < len(lead) or not set(old).intersection(_NUMBER.findall(lead)):
-        return edit
+    old = _NUMBER.findall(claim.reference.tail)
     new = dict(zip(old, _NUMBER.findall(edit.text or "")[-len(old) :], strict=False))
-    label = _NUMBER.sub(lambda number: new.get(number[0], number[0]), lead)
-    return edit._replace(start=edit.start - len(lead), text=label + (edit.text or ""))
+    return _with_lead(claim, edit, _NUMBER.sub(lambda number: new.get(number[0], number[0]), _lead(claim)))
 
 
 def _once_worked(claim: Claim, path: str, anchor: str) -> bool:

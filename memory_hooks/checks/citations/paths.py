@@ -27,6 +27,7 @@ from memory_hooks.claims.records import (
     is_an_output,
     is_entry,
     is_generic,
+    is_in_a_known_language,
     names_a_branch,
     sentence,
     shows_a_convention,
@@ -155,10 +156,10 @@ def _heir_of_the_same_name(mention: Mention, meaning: Meaning, removal: PathRemo
         return None
     if removal.now:
         return removal.now if has_tail(removal.now, mention.tail) else None
-    is_heir = partial(mention.history.is_remade, meaning.path)
-    return next(
-        (path for path in mention.elsewhere[:10] if meaning.evidence == SEVERAL or is_heir(path)), None
-    )
+    if meaning.evidence == SEVERAL:
+        return next(iter(mention.elsewhere), None)
+    namesakes = () if removal.successor.endswith("/") else mention.elsewhere[:10]  # it lives on as a package
+    return next(filter(partial(mention.history.is_remade, meaning.path), namesakes), None)
 
 
 def _means_another_file(mention: Mention, meaning: Meaning) -> bool:
@@ -270,7 +271,7 @@ def _doubts(mention: Mention, meaning: Meaning, removal: PathRemoval, timing: Ti
     return (
         doubt_if(_may_be_a_sample(mention, meaning, timing), "it may be a sample, or a namesake")
         or doubt_if(is_short and _is_under_a_foreign_folder(mention), "it may lie outside this repository")
-        or doubt_if(_is_written_on_demand(claim, path, removal), "the note says that it is written there")
+        or doubt_if(_is_written_on_demand(claim, path, removal), "the note may say that it is written there")
         or doubt_if(_has_a_twin_beside_the_note(mention, path), "a note of that name is beside this one")
         or doubt_if(_is_a_place_for_new_files(claim, removal), "it says where new files go")
         or doubt_if(removal.member and _BUILT.search(path), "a build may make that folder again")
@@ -288,9 +289,10 @@ def _is_written_on_demand(claim: Claim, path: str, removal: PathRemoval) -> bool
     """An output need not exist beforehand. Code that is written to a place has to know where that is."""
     is_deleted_data = not removal.now and not (removal.member or path).endswith(SOURCE_SUFFIXES)
     note, text = claim.document, claim.reference.text
-    return is_deleted_data and any(
-        is_an_output(note, at, at + len(text)) for at in phrase_places(note.text, text)
-    )
+    if is_deleted_data and claim.is_in_a_task and not is_in_a_known_language(note):
+        return True  # most tasks write something, and nobody can tell what this one does with the path
+    places = phrase_places(note.text, text) if is_deleted_data else ()
+    return any(is_an_output(note, at, at + len(text)) for at in places)
 
 
 def _is_a_place_for_new_files(claim: Claim, removal: PathRemoval) -> bool:

@@ -1,0 +1,63 @@
+"""A change finds the lines to judge by a search, which must agree with what the checks read in a note."""
+
+from unittest import mock
+
+import pytest
+
+from memory_hooks.claims.document import Document
+from memory_hooks.claims.names import names
+from memory_hooks.core.rules import RULES
+from memory_hooks.core.search import has_phrase
+from memory_hooks.engine.judging import load_check
+from memory_hooks.engine.lost_words import tokens_in
+from memory_hooks.engine.traits import TRAITS, traits
+from tests.support.drift import after, grades
+
+CHECKS = {check for rule in RULES.values() for check in rule.checks}
+
+
+def test_the_table_of_traits_agrees_with_the_checks():
+    assert TRAITS.keys() <= CHECKS
+    for name in CHECKS:
+        check = load_check(name)
+        assert traits(name).judges_a_change == bool(check.change), name
+        assert check.prepare or not traits(name).searches, name
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "max_rows",
+        "CartItem",
+        "SHOP_DB_URL",
+        "thumb-worker",
+        "@shop/ui-kit",
+        "api.main",
+        "db:seed",
+        "--dry-run",
+        "/api/users",
+        "Get-Cart",
+        "X-Shop-Id",
+        "#ff8800",
+        "13471259",
+    ],
+)
+def test_each_shape_of_name_in_a_note_is_a_token_of_the_code(name):
+    read = {one.text for one in names(Document("CLAUDE.md", f"Use `{name}`.\n".encode()))}
+    assert name in read
+    assert name.removeprefix("--") in tokens_in(f'use("{name}")')
+    assert has_phrase(f"use `{name}`.", name.removeprefix("--"))
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_chosen_line_has_its_number_whatever_ends_the_lines(repo, end):
+    repo.commit({"CLAUDE.md": f"Één.{end}{end}See `src/a.py`.{end}".encode(), "src/a.py": "a = 1\n"})
+    assert repo.stage({"src/a.py": None}).found("--staged") == ["DEAD-PATH CLAUDE.md:3"]
+
+
+@pytest.mark.parametrize("many", [1, 10**6])
+@pytest.mark.parametrize(("use", "found"), [("b = 1\n", ["medium DEAD-SYMBOL"]), ("add_up()\n", [])])
+def test_git_narrows_a_search_of_many_files_to_the_same_result(repo, many, use, found):
+    before = {"src/a.py": "def add_up():\n    pass\n", "src/b.py": use.encode("utf-16")}
+    with mock.patch("memory_hooks.facts.words._MANY_FILES", many):
+        assert grades(after(repo, "Call `add_up()`.", before, {"src/a.py": "a = 1\n"})) == found
