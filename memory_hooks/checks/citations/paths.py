@@ -289,8 +289,8 @@ def _is_written_on_demand(claim: Claim, path: str, removal: PathRemoval) -> bool
     """An output need not exist beforehand. Code that is written to a place has to know where that is."""
     is_deleted_data = not removal.now and not (removal.member or path).endswith(SOURCE_SUFFIXES)
     note, text = claim.document, claim.reference.text
-    if is_deleted_data and claim.is_in_a_task and not is_in_a_known_language(note):
-        return True  # most tasks write something, and nobody can tell what this one does with the path
+    if is_deleted_data and not removal.member and claim.is_in_a_task and not is_in_a_known_language(note):
+        return True  # most tasks write something, and nobody can tell what this one does with the file
     places = phrase_places(note.text, text) if is_deleted_data else ()
     return any(is_an_output(note, at, at + len(text)) for at in places)
 
