@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 
 from memory_hooks.claims.document import Document
 from memory_hooks.core.patterns import Wording, lowered, regex
@@ -29,8 +30,9 @@ def lines_saying(text: str, phrases: Iterable[Phrase]) -> dict[int, set[str]]:
 
 def _places_that_pass(text: str, phrases: Iterable[Phrase]) -> Iterator[tuple[int, str]]:
     tests: dict[str, list[Test | None]] = {}
+    says = cache(text.__contains__)  # many phrases have the same company
     for phrase, test, company in phrases:
-        if 2 * sum(word in text for word in company) >= len(company):
+        if 2 * sum(map(says, company)) >= len(company):
             tests.setdefault(lowered(phrase), []).append(test)
     for phrase, at in ((one, at) for one in tests for at in phrase_places(text, one)):
         before = text[max(at - REACH, 0) : at].rpartition("\n")[2]

@@ -61,31 +61,34 @@ def tokens_in(code: str) -> set[str]:
 
 def lost_names(change: Change) -> Iterator[Phrase]:
     """Those that a note says and that the code may no longer have, or that have left for another file."""
-    lost: dict[str, tuple[Delta, str]] = {}
-    removed = [(delta, code, _likely_names(delta.old or "", code)) for delta, code in removed_code(change)]
-    sought, search = {token for *_, tokens in removed for token in tokens}, change.new.notes.saying
-    if not sought:
-        return
-    if len(sought) > _MOST_CHECKED:
-        sought = {token for found in search(sought, change.new.notes.prose).values() for token in found}
-    for delta, code, tokens in removed:
-        lost |= {
-            token: (delta, code) for token in tokens & sought if not _is_kept(change, delta, token, code)
-        }
+    lost, said = _lost_and_said(change)
     for token, (delta, _) in lost.items():
         if _derives_names(change, delta) and kebab(token) != token:
             yield Phrase(kebab(token), _IN_CODE.search)
-    said = search(lost, change.new.notes.prose)
-    names = {name for found in said.values() for name in found}
+    names = {name for found in said.values() for name in found if name in lost}
     spellings = {name: _spelling(name, lost[name][1]) for name in names}
     change.new.words.expect([*names, *spellings.values()])
     for name in names:
-        file = basename(lost[name][0].old or "")
         if _may_be_gone(change.new, name, spellings[name]):
             yield Phrase(name, None if STANDS_OUT.search(name) else _IN_CODE.search)
-        elif any(file in change.new.files.text(path) for path, found in said.items() if name in found):
-            # A name that lives on elsewhere can be stale only in a note that names the file which lost it.
-            yield Phrase(name, _ENDS_A_SPAN.search, (lowered(file),))
+        else:  # it lives on elsewhere, so it can be stale only in a note that names the file which lost it
+            yield Phrase(name, _ENDS_A_SPAN.search, (lowered(basename(lost[name][0].old or "")),))
+
+
+def _lost_and_said(change: Change) -> tuple[dict[str, tuple[Delta, str]], dict[str, list[str]]]:
+    """Returns each name with the file and the code that lost it, and the names that each note says."""
+    removed = [(delta, code, _likely_names(delta.old or "", code)) for delta, code in removed_code(change)]
+    sought, notes, said = {token for *_, tokens in removed for token in tokens}, change.new.notes, None
+    if len(sought) > _MOST_CHECKED:
+        said = notes.saying(sought, notes.prose)
+        sought = {token for found in said.values() for token in found}
+    lost = {
+        token: (delta, code)
+        for delta, code, tokens in removed
+        for token in tokens & sought
+        if not _is_kept(change, delta, token, code)
+    }
+    return lost, said or (notes.saying(lost, notes.prose) if lost else {})
 
 
 def _may_be_gone(facts: Facts, name: str, spelling: str) -> bool:
