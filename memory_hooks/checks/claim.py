@@ -75,17 +75,17 @@ class Claim:
 
     @cached_property
     def is_in_a_task(self) -> bool:
-        """In a skill, a command or a subagent. Many are copied in, and describe no repository."""
+        """Whether it is in a skill, a command or a subagent, many of which describe no repository."""
         return bool(self.notes.task_of(self.document.path))
 
     @property
     def may_fit_by_chance(self) -> bool:
-        """A skill's diagrams and sample files may. In a skill from elsewhere, so may all but a long path."""
+        """Whether it is in a skill's diagram or sample, or is a short path in a skill from elsewhere."""
         task = self.notes.task_of(self.document.path)
         if not task:
             return False
         block = covering(self.document.markdown.blocks, self._span[0])
-        if self.reference.type == TREE or (block and not _holds_commands(self.document, block)):
+        if self.reference.style == TREE or (block and not _holds_commands(self.document, block)):
             return True
         return self.reference.text.strip("./").count("/") < 2 and is_copied_in(self.facts, task)
 
@@ -140,7 +140,7 @@ class Claim:
         return records.may_be_a_foreign_plan(self.document, *self._span, self.is_in_a_free_note)
 
     def grounds(self, was_true: Callable[[Revision], object], doubts: tuple[str, ...] = ()) -> Grounds:
-        """For an unmarked claim that is false now, and that history shows to have been true at some time."""
+        """Returns the grounds for an unmarked claim that is false now, and was true at some time."""
         timing = self._timing(was_true)
         if timing is Timing.WHILE_TRUE:
             return Grounds(timing, self.tense, self.doubts + doubts, is_of_a_change=bool(self.history.base))
@@ -154,7 +154,7 @@ class Claim:
         return Grounds(timing, self.tense, self._doubts_without_proof + doubts, is_plain)
 
     def never_true(self, doubts: tuple[str, ...] = ()) -> Grounds:
-        """For an unmarked claim that history never shows to have been true."""
+        """Returns the grounds for an unmarked claim that history never shows to have been true."""
         return Grounds(Timing.NEVER_TRUE, self.tense, self._doubts_without_proof + doubts)
 
     @property
@@ -196,7 +196,7 @@ class Claim:
         return self.verdict(UNVERIFIED, reason, resolved)
 
     def not_found(self, reason: str, resolved: str | None = None) -> Verdict:
-        """For what is not there, and that the history at hand never saw. More history might have."""
+        """Returns the verdict on what is not there, and was never seen in the history at hand."""
         return self.unverified(reason, resolved)._replace(
             grounds=Grounds(Timing.NEVER_TRUE, self.context_tense)
         )
@@ -221,7 +221,7 @@ class Claim:
         return self.fails(STALE, code, message, resolved, **more)
 
     def missing(self, code: str, path: str, message: str = "", **more: Any) -> Verdict:
-        """A target that is not there, with no word from git on where it went."""
+        """Returns the verdict on a target that is not there, with no word from git on where it went."""
         near = self.files.near_name(path)
         more.setdefault("suggestion", f"did you mean `{near}`?" if near else "correct it or remove it")
         message = message or f"`{self.reference.text}` does not exist"
@@ -229,11 +229,11 @@ class Claim:
         return self.fails(BROKEN, code, message, path, f"File not found: {path}", **more)
 
     def gone(self, code: str, path: str, removal: PathRemoval, edit: Edit | None, **more: Any) -> Verdict:
-        """A target that git saw go."""
+        """Returns the verdict on a target that git saw go."""
         near = None if removal.now else removal.successor or self.files.near_name(path)
         advice = "update the note" if removal.now else "update the note, or write `(removed)` after it"
         outermost = [path, *takewhile(lambda folder: not self.files.is_folder(folder), ancestors(path))][-1]
-        whole = (outermost != path and self.history.fate(outermost)) or removal
+        whole = (outermost != path and self.history.removal(outermost)) or removal
         is_one_cause = whole.revision == removal.revision
         edit = None if removal.now and self.has_a_nearer_copy(path, removal.now) else edit
         slash = "/" * bool(whole.member or outermost != path)
@@ -255,7 +255,7 @@ class Claim:
         )
 
     def lost(self, code: str, message: str, path: str, new_name: str | None, **more: Any) -> Verdict:
-        """A name that the file at `path` had. Writing the name that took its place is never certain."""
+        """Returns the verdict on a name that the file at `path` had. Its repair is never certain."""
         more.setdefault("edit", self.edit(new_name, is_certain=False))
         return self.fails(
             BROKEN,

@@ -73,7 +73,7 @@ def _subjects(claim: Claim, count: Count) -> Iterator[Subject]:
     note, at = claim.document, count.start
     for gap, reference in _in_its_sentence(note, count):
         found = Mention(Claim(claim.facts, note, reference)).today
-        glob = _GLOB.match(note.text, reference.end) if reference.type == PATTERN else None
+        glob = _GLOB.match(note.text, reference.end) if reference.style == PATTERN else None
         if len(found) == 1:
             is_plain = _belongs_to(note, count, reference, gap)
             is_beside = is_plain and reference.start < count.start and bool(_BESIDE.fullmatch(gap))

@@ -123,7 +123,7 @@ def _judge(note: Document, facts: Facts) -> Iterator[Verdict]:
         if name.islower() and name[-1].isalnum() and facts.is_in_focus(note, start):
             path = _declared_today(facts).get(plain_name(name))
             if path and name in facts.files.text(path):
-                reference = Reference("name", start + 1, end - 1, name, name, CODE)
+                reference = Reference("name", start + 1, end - 1, name, name, style=CODE)
                 yield Claim(facts, note, reference).valid(path, "Package is in a manifest")
     for reference in _mentions(note, _said(facts).get(note.path, [])):
         if facts.is_in_focus(note, reference.start):
@@ -141,7 +141,7 @@ def _mentions(note: Document, said: list[str]) -> Iterator[Reference]:
                 where = COMMAND if block.text in SHELLS else SAMPLE
             else:
                 where = PROSE if not span else CODE if span[:2] == (start - 1, end + 1) else COMMAND
-            yield Reference("name", start, end, note.text[start:end], spelling, where)
+            yield Reference("name", start, end, note.text[start:end], spelling, style=where)
 
 
 def _surroundings(claim: Claim) -> str:
@@ -149,14 +149,15 @@ def _surroundings(claim: Claim) -> str:
     text, reference = claim.document.text, claim.reference
     before = text[max(reference.start - 80, 0) : reference.start].rpartition("\n")[2]
     after = text[reference.end : reference.end + 40].partition("\n")[0]
-    if reference.tail != PROSE:
+    if reference.style != PROSE:
         before, after = before.rpartition("`")[2], after.partition("`")[0]
     return f"{before}¤{after}".replace("*", "").strip()
 
 
 def _count_signs(claim: Claim, lost: Package) -> int:
     """Count the signs that the words mean the package. One leaves a doubt, and two do not."""
-    note, (_, start, _, written, spelling, where, *_) = claim.document, claim.reference
+    note, reference = claim.document, claim.reference
+    start, written, spelling, where = reference.start, reference.text, reference.path, reference.style
     around = _surroundings(claim)
     is_in_a_stack = _OF_PACKAGES.search(" ".join([note.line_at(start)[:1000], *records.labels(note, start)]))
     is_a_path = "¤/" in around and "/" not in spelling
@@ -188,11 +189,11 @@ def _lives_on(claim: Claim, lost: Package) -> bool:
     unread = (path for path, found in package_manifests(facts).items() if found is None)
     if any(path == lost.path or product in facts.files.text(path) for path in unread):
         return True
-    if claim.reference.tail == PROSE and any(plain_name(product) in name for name in _declared_today(facts)):
+    if claim.reference.style == PROSE and any(plain_name(product) in name for name in _declared_today(facts)):
         return True  # the product is reached through another package, as Redis is through `ioredis`
     if claim.files.ending_in(product):
         return True
-    names = {product, claim.reference.text} if claim.reference.tail == CODE else {product}
+    names = {product, claim.reference.text} if claim.reference.style == CODE else {product}
     return any(presence(facts, name) >= Presence.LITERAL for name in names)
 
 
@@ -200,7 +201,7 @@ def _judge_mention(claim: Claim) -> Verdict | None:
     reference, candidates = claim.reference, _lost_by_spelling(claim.facts)[claim.reference.path][:10]
     signs = _count_signs(claim, candidates[0])
     # What a skill writes outside code spans is mostly about other programs.
-    if not signs or claim.tense is Tense.PAST or (claim.is_in_a_task and reference.tail != CODE):
+    if not signs or claim.tense is Tense.PAST or (claim.is_in_a_task and reference.style != CODE):
         return None
     if _lives_on(claim, candidates[0]):
         return None
@@ -211,7 +212,7 @@ def _judge_mention(claim: Claim) -> Verdict | None:
 
     grounds = claim.grounds(held, doubt_if(signs < 2, "the words may not mean the package"))
     if grounds.timing is Timing.AFTERWARDS:
-        if signs < 2 or reference.tail == PROSE or not claim.is_asserted:
+        if signs < 2 or reference.style == PROSE or not claim.is_asserted:
             return None
         grounds = grounds._replace(doubts=(*grounds.doubts, "it may be installed by other means"))
     name, path, _ = next(filter(None, map(held, claim.moments)), candidates[0])

@@ -163,7 +163,7 @@ def _may_be_whole_by_chance(listing: Listing, whole: Whole) -> bool:
     if listing.is_a_selection:
         return count < _LONG
     is_a_part = count <= FEWEST + 1 if others > count else count == FEWEST and others > 0
-    return is_a_part and listing.entries[0].type != TREE
+    return is_a_part and listing.entries[0].style != TREE
 
 
 def _is_mentioned(note: Document, listing: Listing, name: str) -> bool:

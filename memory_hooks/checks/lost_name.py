@@ -84,7 +84,7 @@ class LostName(NamedTuple):
         is_in_a_change = bool(self.claim.history.base)
         if reference.path.startswith("__"):
             return False
-        if role is Role.MENTION and reference.type in (WORD, SYMBOL) and reference.tail != CODE:
+        if role is Role.MENTION and reference.type in (WORD, SYMBOL) and reference.style != CODE:
             return is_in_a_change and not is_a_plain_word(reference) and bool(self.new_name)
         if is_a_plain_word(reference) and role in (Role.SETTING, Role.MENTION):
             is_a_package = format_of(self.path)  # which has a check of its own
@@ -94,7 +94,7 @@ class LostName(NamedTuple):
         if self.claim.is_in_a_task and self._is_one_word and role is not Role.DEFINITION:
             return False  # a skill teaches other programs too
         if self.new_name:
-            return role is not Role.USE or reference.tail != PROSE
+            return role is not Role.USE or reference.style != PROSE
         return self._is_meant_without_a_successor()
 
     def _is_meant_without_a_successor(self) -> bool:
@@ -103,7 +103,7 @@ class LostName(NamedTuple):
         if is_anyones or role is Role.MENTION or (reference.path.isdigit() and role is Role.SETTING):
             return False
         # Only a change shows that a sample or a library's name was in step with the code until now.
-        is_weak = reference.tail == SAMPLE or (role is Role.USE and not self._names_its_file())
+        is_weak = reference.style == SAMPLE or (role is Role.USE and not self._names_its_file())
         if is_weak and (claim.is_in_a_task or not claim.history.base):
             return False
         if claim.may_fit_by_chance and role is not Role.DEFINITION:
@@ -113,8 +113,8 @@ class LostName(NamedTuple):
         is_any_word = role is Role.SETTING and reference.type != WORD and not reference.path.isupper()
         if is_any_word and not (self._is_called_ours() or claim.history.base):
             return False  # such files hold all sorts of words
-        is_an_argument = reference.tail == COMMAND and (reference.path.isupper() or role is Role.STRING)
-        is_set_apart = reference.tail == CODE or is_an_argument
+        is_an_argument = reference.style == COMMAND and (reference.path.isupper() or role is Role.STRING)
+        is_set_apart = reference.style == CODE or is_an_argument
         return is_set_apart and not self._is_one_word
 
     def _is_called_ours(self) -> bool:
@@ -128,7 +128,7 @@ class LostName(NamedTuple):
         """Whether nothing ties the note's word to the code's but their spelling."""
         reference, role = self.claim.reference, self.role
         is_swapped = self.new_name and (role not in (Role.USE, Role.MENTION) or reference.type == LITERAL)
-        is_told_of = role is Role.DEFINITION and reference.tail == PROSE  # only a name of several words is
+        is_told_of = role is Role.DEFINITION and reference.style == PROSE  # only a name of several words is
         return not (is_swapped or is_told_of or self._names_its_file())
 
     def doubts(self) -> tuple[str, ...]:
@@ -142,7 +142,7 @@ class LostName(NamedTuple):
             has_phrase(rest, reference.path.lower()) for rest in _AFTER_OVERRIDE.findall(before)
         )
         return (
-            doubt_if(reference.tail == SAMPLE or is_shown, "it stands in a sample")
+            doubt_if(reference.style == SAMPLE or is_shown, "it stands in a sample")
             + doubt_if(records.shows_a_convention(note, reference.start), "it shows how things are named")
             + doubt_if(records.tells_of_a_removal(note, reference), "its sentence tells of a removal")
             + doubt_if(is_test_or_sample(self.path), "only the tests had it")
@@ -162,8 +162,8 @@ class LostName(NamedTuple):
     def _may_be_an_ordinary_word(self) -> bool:
         reference = self.claim.reference
         may_be_a_concept = self.role is Role.FIELD or reference.path in (self.new_name or "")
-        if reference.type == WORD or (may_be_a_concept and reference.tail == PROSE):
-            return self._is_one_word or reference.tail == PROSE
+        if reference.type == WORD or (may_be_a_concept and reference.style == PROSE):
+            return self._is_one_word or reference.style == PROSE
         is_a_keyword = reference.path.isupper() and self.role is Role.DEFINITION  # such as `DELETE`
         return self._is_one_word and (self.claim.is_in_a_task or is_a_keyword)
 
@@ -173,12 +173,12 @@ class LostName(NamedTuple):
         if claim.is_in_a_task and covering(claim.document.markdown.blocks, claim.reference.start):
             return ("a skill's code has names of its own",)
         if role is Role.DEFINITION:
-            is_proper = self.claim.reference.tail == PROSE and name[0].isupper() and name.isalnum()
+            is_proper = self.claim.reference.style == PROSE and name[0].isupper() and name.isalnum()
             return doubt_if(is_proper, "the note may mean a product of that name")
         is_ours = (
             role in OWN_BY_ITSELF
             or self._names_its_file()
-            or (role is Role.STRING and claim.reference.tail == CODE and self._is_called_ours())
+            or (role is Role.STRING and claim.reference.style == CODE and self._is_called_ours())
         )
         is_foreign = not is_ours or _OF_A_LIBRARY.match(name)
         has_a_trace = self.left or (role is Role.VARIABLE and any(forms_in_use(claim.facts, claim.reference)))

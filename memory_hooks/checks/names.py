@@ -49,7 +49,7 @@ def _references(note: Document, facts: Facts) -> list[Reference]:
     return [
         reference
         for reference in found
-        if not is_a_task or reference.tail in (CODE, COMMAND)
+        if not is_a_task or reference.style in (CODE, COMMAND)
         if facts.is_in_focus(note, reference.start, reference.text)
     ]
 
@@ -157,7 +157,7 @@ def _as_lost(claim: Claim) -> LostName | None:
         or _is_another_thing(claim)
     ):
         return None
-    is_english = reference.type == WORD and reference.tail == PROSE and not facts.history.base
+    is_english = reference.type == WORD and reference.style == PROSE and not facts.history.base
     if is_english and not _was_set_apart(facts, reference.path):
         return None
     left = _left_of(claim)
@@ -210,7 +210,7 @@ def _is_another_thing(claim: Claim) -> bool:
     reference = claim.reference
     if reference.type == SKILL or is_local(reference.path):
         return True
-    if reference.type != FLAG and not (reference.type == WORD and reference.tail == COMMAND):
+    if reference.type != FLAG and not (reference.type == WORD and reference.style == COMMAND):
         return False
     line, column = claim.document.position(reference.start)
     before = claim.document.lines[line - 1][max(column - 300, 0) : column - 1]

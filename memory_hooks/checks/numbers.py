@@ -66,7 +66,7 @@ class _Subject:
 
     @remembered
     def newest(self) -> list[Stated]:
-        """Those that share the latest moment, and those that have none. Of many alike, the outermost."""
+        """Returns the latest statements and the undated ones. Of many alike, it keeps the first and last."""
         moments = [(self._series.moment(one), one) for one in self.stated]
         latest = max((moment for moment, _ in moments if moment), default=None)
         newest = [one for moment, one in moments if moment in (latest, None)]
@@ -135,12 +135,12 @@ def _kept_counts(facts: Facts) -> dict[str, tuple[str, ...]]:
 
 @remembered
 def own_metrics(facts: Facts) -> dict[str, tuple[str, ...]]:
-    """Those that the settings name, and those that memory keeps a count of."""
+    """Returns the metrics that the settings name, and those that memory keeps a count of."""
     return {**facts.config.metrics, **_kept_counts(facts)}
 
 
 def _notes_of(facts: Facts, metric: Metric, realm: str) -> list[str]:
-    """Those that may give the metric a value. The numbers in a skill are mostly those of its examples."""
+    """Returns the notes that may give the metric a value. A skill's numbers are mostly examples."""
     if realm and not realm.endswith("/"):
         return [realm]
     saying = facts.notes.saying(metric.hints)
@@ -225,7 +225,7 @@ def _bears_out(other: Stated, claim: Stated) -> bool:
 
 
 def _is_newer(other: Stated, claim: Stated, series: _Series) -> bool | None:
-    """None if nothing shows which is."""
+    """Whether the other statement is newer than the claim, or None if nothing shows which is."""
     own, theirs = series.moment(claim), series.moment(other)
     if own and theirs and own != theirs:
         return theirs > own

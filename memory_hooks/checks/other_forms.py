@@ -37,10 +37,10 @@ def other_forms(reference: Reference) -> list[str]:
 
 def derived_from(reference: Reference) -> list[Reference]:
     """The definitions that a library may have named an option or a subcommand after."""
-    is_in_a_command = reference.tail == COMMAND or (reference.tail == CODE and reference.whole == (0, 0))
+    is_in_a_command = reference.style == COMMAND or (reference.style == CODE and reference.whole == (0, 0))
     is_a_command = reference.type == WORD and is_in_a_command and "-" in reference.path
     forms = _as_identifiers(reference.path) if is_a_command or reference.type == FLAG else ()
-    return [reference._replace(path=form, type=SYMBOL, tail=CODE) for form in forms if form]
+    return [reference._replace(path=form, type=SYMBOL, style=CODE) for form in forms if form]
 
 
 def _as_identifiers(name: str) -> tuple[str, str]:

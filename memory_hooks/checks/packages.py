@@ -40,7 +40,7 @@ def _by_its_path(
     rename: Callable[[str, str], str | None],
     doubts: tuple[str, ...] = (),
 ) -> Verdict | None:
-    """For a name that stood for one of some paths, all gone. `rename` takes the old path and the new."""
+    """Judges a name that stood for one of some paths, all gone. `rename` takes the old path and the new."""
     history = claim.history
     if not gone or claim.tense is Tense.PAST:
         return None
@@ -49,16 +49,16 @@ def _by_its_path(
     )
     if path is None and claim.reference.text.count(".") > 1 and claim.is_asserted and claim.is_plain:
         path = gone[0]  # so long a name is no coincidence
-    fate = path and not claim.files.unverifiable_reason(path) and history.fate(path)
-    if not (path and fate):
+    removal = path and not claim.files.unverifiable_reason(path) and history.removal(path)
+    if not (path and removal):
         return None
     grounds = claim.grounds(lambda revision: history.existed(revision, path), doubts)
     if grounds.timing is not Timing.WHILE_TRUE:
         grounds = grounds._replace(doubts=(*grounds.doubts, "a name can be meant in another way"))
-    became = f"moved to `{fate.now}`" if fate.now else "deleted"
-    new_name = rename(path, fate.now) if fate.now and not fate.is_split else None
+    became = f"moved to `{removal.now}`" if removal.now else "deleted"
+    new_name = rename(path, removal.now) if removal.now and not removal.is_split else None
     message = f"the {noun} `{claim.reference.text}` is gone: `{path}` was {became}"
-    return claim.lost("DEAD-NAME", message, path, new_name, proof=history.proof(fate), grounds=grounds)
+    return claim.lost("DEAD-NAME", message, path, new_name, proof=history.proof(removal), grounds=grounds)
 
 
 def _page(claim: Claim) -> Verdict | None:
@@ -82,13 +82,17 @@ def _page(claim: Claim) -> Verdict | None:
 def _task(claim: Claim) -> Verdict | None:
     reference = claim.reference
     name = reference.path.removeprefix("/")
-    if "/" in name or name in _BUILT_INS or reference.tail not in ((CODE, PROSE) if "-" in name else (CODE,)):
+    if (
+        "/" in name
+        or name in _BUILT_INS
+        or reference.style not in ((CODE, PROSE) if "-" in name else (CODE,))
+    ):
         return None
-    is_set_apart = reference.type == ROUTE or ("-" in name and reference.tail == CODE)
+    is_set_apart = reference.type == ROUTE or ("-" in name and reference.style == CODE)
     if (
         not is_set_apart
         and not _CALLS_IT_A_TASK.match(claim.document.text, reference.end)
-        and not (reference.tail == CODE and _OF_TASKS.search(claim.document.line_at(reference.start)[:2000]))
+        and not (reference.style == CODE and _OF_TASKS.search(claim.document.line_at(reference.start)[:2000]))
     ):
         return None
     stem = name.rpartition(":")[2]
@@ -133,17 +137,17 @@ def _listed_skill(claim: Claim) -> Verdict | None:
 def _package(claim: Claim) -> Verdict | None:
     """A folder of source files, named without a slash."""
     name = claim.reference.path
-    if claim.reference.tail != CODE or len(name) < 6 or claim.files.ending_in(name):
+    if claim.reference.style != CODE or len(name) < 6 or claim.files.ending_in(name):
         return None
-    fates = ((path, claim.history.fate(path)) for path in claim.history.once_ending_in(name)[:20])
+    removals = ((path, claim.history.removal(path)) for path in claim.history.once_ending_in(name)[:20])
     gone = [
         path
-        for path, fate in fates
-        if fate and _held_code(claim, fate, path) and not is_test_or_sample(path + "/")
+        for path, removal in removals
+        if removal and _held_code(claim, removal, path) and not is_test_or_sample(path + "/")
     ]
     # A package that had a manifest may be gone with it, whatever is left of its name in scripts.
     had_a_manifest = "-" in name and any(
-        claim.history.removal(f"{p}/{file}") for p in gone for file in _PACKAGE_FILES
+        claim.history.last_deletion(f"{p}/{file}") for p in gone for file in _PACKAGE_FILES
     )
     doubts = doubt_if(gone and presence(claim.facts, name) > Presence.IN_TEXT, "the code still has the name")
     if doubts and (not had_a_manifest or _is_a_dependency(claim, name)):
@@ -156,8 +160,8 @@ def _is_a_dependency(claim: Claim, name: str) -> bool:
     return any(name in found.dependencies for found in filter(None, package_manifests(claim.facts).values()))
 
 
-def _held_code(claim: Claim, fate: PathRemoval, folder: str) -> bool:
-    left = (delta.old or "" for delta in claim.history.changes(fate.revision.id)) if fate.member else ()
+def _held_code(claim: Claim, removal: PathRemoval, folder: str) -> bool:
+    left = (delta.old or "" for delta in claim.history.changes(removal.revision.id)) if removal.member else ()
     return any(under(path, folder) and path.endswith(SOURCE_SUFFIXES) for path in left)
 
 

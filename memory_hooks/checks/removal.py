@@ -19,14 +19,14 @@ class Removal(NamedTuple):
 
 
 def removal_from(facts: Facts, path: str, word: str, has_it: Test, name: str = "") -> Removal | None:
-    """`path` may be any path that the file has had. None if no version at hand passes the test for the name.
+    """Finds the commit after which a file no longer passed a test for a name. It may have moved since.
 
     `word` is the part of the name that a rename would replace, if that is not all of it.
     """
     history = facts.history
-    fate = None if facts.files.is_file(path) else history.fate(path)
-    last = (fate.now or fate.last) if fate else path
-    deletion = history.removal(last) if fate and not fate.now else None
+    removal = None if facts.files.is_file(path) else history.removal(path)
+    last = (removal.now or removal.last) if removal else path
+    deletion = history.last_deletion(last) if removal and not removal.now else None
     later: Event | None = None
     for event in islice(chain(filter(None, [deletion]), history.versions(last)), _MOST_VERSIONS):
         if history.held_before(event, path, has_it, name or word):

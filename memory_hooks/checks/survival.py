@@ -10,13 +10,13 @@ from memory_hooks.facts.languages import is_trace
 from memory_hooks.facts.presence import Presence
 from memory_hooks.facts.roles import Role, role_in
 
-_MOST_HOLDERS = 20  # files
+_MOST_FILES = 20  # that hold a word which is no keyword
 _NAMED_AFTER_WHAT_THEY_DEFINE = (".vue", ".svelte", ".tsx", ".astro", ".py")
 
 
 def lives_on(lost: LostName) -> bool:
     claim, reference = lost.claim, lost.claim.reference
-    if _is_out_of_sight(lost) or _is_a_keyword(lost) or _is_still_defined(lost):
+    if _is_unverifiable(lost) or _is_a_keyword(lost) or _is_still_defined(lost):
         return True
     if lost.role in (Role.DEFINITION, Role.FIELD) and reference.type == SYMBOL:
         return _has_a_file_of_its_own(lost)
@@ -28,7 +28,7 @@ def lives_on(lost: LostName) -> bool:
     return not is_renamed and _is_spelled_otherwise(lost)
 
 
-def _is_out_of_sight(lost: LostName) -> bool:
+def _is_unverifiable(lost: LostName) -> bool:
     """The file that had it cannot be read now, or is build output that git ignores."""
     files = lost.claim.files
     is_unreadable = files.is_file(lost.path) and files.document(lost.path).problem
@@ -38,15 +38,15 @@ def _is_out_of_sight(lost: LostName) -> bool:
 def _is_a_keyword(lost: LostName) -> bool:
     """A word such as `static` is all over the code, whether or not a string spells it."""
     reference, words = lost.claim.reference, lost.claim.facts.words
-    is_a_word = is_a_plain_word(reference) and reference.tail == CODE
-    return is_a_word and len(words.files_containing(reference.path)) > _MOST_HOLDERS
+    is_a_word = is_a_plain_word(reference) and reference.style == CODE
+    return is_a_word and len(words.files_containing(reference.path)) > _MOST_FILES
 
 
 def _is_still_defined(lost: LostName) -> bool:
     """A file that has moved into a folder such as `spec/` or `examples/` defines what it did."""
     claim, name = lost.claim, lost.claim.reference.path
-    holders = claim.facts.words.files_containing(name) if lost.role is Role.DEFINITION and lost.left else ()
-    paths = (path for path in holders if basename(path) == basename(lost.path) and not is_trace(path))
+    having = claim.facts.words.files_containing(name) if lost.role is Role.DEFINITION and lost.left else ()
+    paths = (path for path in having if basename(path) == basename(lost.path) and not is_trace(path))
     return any(role_in(path, claim.files.text(path), name) is Role.DEFINITION for path in paths)
 
 

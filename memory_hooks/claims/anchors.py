@@ -16,7 +16,7 @@ _LETTERS_IN_SHAPES = ((0x24B6, 0x24E9), (0x1F130, 0x1F149), (0x1F150, 0x1F169), 
 
 
 def fold(anchor: str) -> str:
-    """Without the punctuation, in which renderers differ."""
+    """Takes out the punctuation, in which renderers differ."""
     return _NOT_ALNUM.sub("", anchor.removeprefix("user-content-").lower())
 
 
@@ -32,7 +32,7 @@ def slug(title: str) -> str:
 
 
 def anchors(document: Document) -> dict[str, None]:
-    """In the order of the file, in lower case."""
+    """Returns a file's anchors in their order, in lower case."""
     found: dict[str, None] = {}
     repeats: dict[str, int] = {}
     titles = _titles(document)

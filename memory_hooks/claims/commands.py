@@ -1,6 +1,6 @@
 """Commands that run a script or a target defined in the repository, or that install its packages.
 
-A reference's `type` is the runner, its `path` the script, and its `tail` how the tool was asked.
+A reference's `type` is the runner, its `path` the script, and its `way` how the tool was asked.
 """
 
 import re
@@ -66,7 +66,9 @@ def _named_managers(document: Document) -> Iterator[Reference]:
         if "package manager" in document.line_at(start)[:500].lower() and not covering(
             markdown.comments, start
         ):
-            yield Reference("command", start, end, document.text[start:end], "", NAMED, _RUNNERS[tool])
+            yield Reference(
+                "command", start, end, document.text[start:end], "", type=_RUNNERS[tool], way=NAMED
+            )
 
 
 def _run(document: Document) -> Iterator[Reference]:
@@ -115,7 +117,7 @@ def _command(match: re.Match[str]) -> Reference | None:
     else:
         way = SCRIPT if tool == "npm" and name == "test" else SCRIPT_OR_PROGRAM
     text = match.string[match.start() : end]
-    return Reference("command", match.start(), end, text, name, way, _RUNNERS[tool])
+    return Reference("command", match.start(), end, text, name, type=_RUNNERS[tool], way=way)
 
 
 def _runs_bare(tool: str, name: str) -> bool:

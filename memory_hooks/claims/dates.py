@@ -42,6 +42,6 @@ def date_of_path(path: str) -> date | None:
 
 
 def front_matter(document: Document) -> dict[str, str]:
-    """Its one-line fields, at any depth. Read loosely, since agents often write invalid YAML there."""
+    """Returns its one-line fields at any depth, read loosely, since agents often write invalid YAML."""
     block = document.text[: front_matter_end(document.text)]
     return {key: value.strip().strip("\"'") for key, value in reversed(_FIELD.findall(block))}

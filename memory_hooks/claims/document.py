@@ -20,7 +20,7 @@ _POINTER = "it is a Git LFS pointer, whose content this clone has not fetched"
 class Document:
     def __init__(self, path: str, data: bytes | Unreadable) -> None:
         self.path = path
-        self.telling_path = path  # the part that says what kind of note it is
+        self.short_path = path  # the part that says what kind of note it is
         self.roots: tuple[str, ...] = ()  # how it may start a path that is absolute, and into the root
         self.folder, _, self.name = path.rpartition("/")
         self.size = len(data) if isinstance(data, bytes) else 0
@@ -56,7 +56,7 @@ class Document:
         return Markdown(self.text if self.is_markdown else "")
 
     def derive(self, work: Callable[["Document"], T]) -> T:
-        """`work(self)`, done once."""
+        """Returns `work(self)`, which is worked out only once."""
         if work not in self._derived:
             self._derived[work] = work(self)
         return cast("T", self._derived[work])
@@ -71,7 +71,7 @@ class Document:
         return [0, *accumulate(len(line) + 1 for line in self.lines)]
 
     def position(self, offset: int) -> tuple[int, int]:
-        """Line and column, from 1."""
+        """Returns the line and the column of an offset, both counted from 1."""
         line = bisect_right(self.starts, offset)
         return line, offset - self.starts[line - 1] + 1
 

@@ -35,7 +35,7 @@ class Field(NamedTuple):
 
     @property
     def text(self) -> str:
-        """As one string."""
+        """The field's value as one string, without its quotes."""
         return self.written.strip().strip("\"'")
 
     @property

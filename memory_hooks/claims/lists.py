@@ -28,7 +28,7 @@ def listings(document: Document) -> Iterator[Listing]:
     groups: dict[tuple[int, int, str], dict[int, Reference]] = {}
     for reference in (*document.derive(surroundings.paths_of), *_marked_names(document)):
         start, end, *_ = surroundings.group_at(document, reference.start)
-        parent = reference.parent if reference.type == TREE else ""
+        parent = reference.parent if reference.style == TREE else ""
         groups.setdefault((start, end, parent), {}).setdefault(reference.start, reference)
     for entries in groups.values():
         ordered = sorted(entries.values(), key=lambda reference: reference.start)
@@ -37,7 +37,7 @@ def listings(document: Document) -> Iterator[Listing]:
 
 
 def _listed(document: Document, names: list[Reference]) -> list[Reference]:
-    """Those that open an item or stand in a row with only commas between, and not those named in passing."""
+    """Keeps the names that open an item, or stand in a row with only commas between them."""
     runs: list[list[Reference]] = []
     for name in names:
         if runs and _BETWEEN.fullmatch(document.text, runs[-1][-1].end, name.start):
@@ -47,7 +47,7 @@ def _listed(document: Document, names: list[Reference]) -> list[Reference]:
     return [
         name
         for run in runs
-        if run[0].type == TREE or len(run) > FEWEST or records.is_entry(document, run[0].start)
+        if run[0].style == TREE or len(run) > FEWEST or records.is_entry(document, run[0].start)
         for name in run
     ]
 

@@ -40,7 +40,7 @@ def covering(spans: Sequence[S], at: int) -> S | None:
 
 
 def innermost(spans: Sequence[Span], at: int) -> Span | None:
-    """As `covering`, for spans that nest."""
+    """Returns the innermost of some nested spans that covers a place."""
     index = bisect_left(spans, (at + 1,))
     return next((span for span in reversed(spans[max(index - 50, 0) : index]) if at < span.end), None)
 
@@ -76,7 +76,7 @@ class Markdown:
         return titles[0] if len(titles) == 1 else None
 
     def is_literal(self, at: int) -> bool:
-        """In front matter, code or a comment, where markup means nothing."""
+        """Whether a place is in front matter, code or a comment, where markup means nothing."""
         return at < self.body or any(covering(spans, at) for spans in (self.code, self.blocks, self.comments))
 
 

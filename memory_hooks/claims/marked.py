@@ -1,7 +1,8 @@
 """References with markup of their own: citations, links, imports, `mem:` names and wikilinks."""
 
+import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memory_hooks.claims.document import Document
 from memory_hooks.claims.markdown import Span, covering
@@ -9,13 +10,17 @@ from memory_hooks.core.patterns import CJK, regex
 
 
 class Reference(NamedTuple):
-    kind: str  # cite, link, import, mem, memlink, wikilink, path, symbol or command
+    """A place in a note that points at something. The module that finds a kind says more of its fields."""
+
+    kind: str  # such as cite, link, import, path, symbol, name or command
     start: int  # where the target is written
     end: int
     text: str  # the target as written
     path: str  # the file, folder or name in it
     tail: str = ""  # what follows the path in `text`: `:10-20`, `::name`, `#anchor`
-    type: str = ""  # of a citation or a memory link; a command's runner; how a path is written
+    type: str = ""  # which sort of its kind it is: a citation's type, a name's shape, a command's runner
+    style: str = ""  # what it stands in, such as prose, a code span or a tree diagram
+    way: str = ""  # how a command asks its tool
     parent: str = ""  # the folder that a tree diagram or a `cd` puts it in
     whole: tuple[int, int] = (0, 0)  # the markup around it
 
@@ -42,41 +47,32 @@ def marked(document: Document) -> list[Reference]:
     if "mem:" in text:
         found += _mem_names(document)
     if "[[" in text:
-        for match in _WIKILINK.finditer(text):
-            if not document.markdown.is_literal(match.start()):
-                name = match[1].removesuffix("\\")
-                found.append(
-                    Reference(
-                        "wikilink", match.start(1), match.start(1) + len(name), name, name, whole=match.span()
-                    )
-                )
+        found += _wikilinks(document)
     return found
 
 
+def written_at(kind: str, start: int, text: str, **more: Any) -> Reference:
+    """Makes the reference that is written at a place. Its `path` is all of its text, unless one is given."""
+    return Reference(kind, start, start + len(text), text, more.pop("path", text), **more)
+
+
+def _outside_code(pattern: re.Pattern[str], document: Document) -> Iterator[re.Match[str]]:
+    matches = pattern.finditer(document.text)
+    return (match for match in matches if not document.markdown.is_literal(match.start()))
+
+
 def _typed(document: Document) -> Iterator[Reference]:
-    for match in _TYPED.finditer(document.text):
-        if (
-            not document.markdown.is_literal(match.start())
-            and document.text[max(match.start() - 1, 0)] != "\\"
-        ):
-            target = (
-                match[3].strip().removeprefix("<").removesuffix(">")
-                if match[3][:1] == "<"
-                else match[3].strip()
-            )
-            start = match.start(3) + match[3].index(target)
-            kind = "cite" if match[1] == "cite" else "memlink"
-            yield Reference(
-                kind,
-                start,
-                start + len(target),
-                target,
-                target,
-                "",
-                match[2].strip().lower(),
-                "",
-                match.span(),
-            )
+    for match in _outside_code(_TYPED, document):
+        if not document.text.endswith("\\", 0, match.start()):
+            target = match[3].strip()
+            target = target[1:].removesuffix(">") if match[3].startswith("<") else target
+            kind, start = "cite" if match[1] == "cite" else "memlink", match.start(3) + match[3].index(target)
+            yield written_at(kind, start, target, type=match[2].strip().lower(), whole=match.span())
+
+
+def _wikilinks(document: Document) -> Iterator[Reference]:
+    for match in _outside_code(_WIKILINK, document):
+        yield written_at("wikilink", match.start(1), match[1].removesuffix("\\"), whole=match.span())
 
 
 def _links(document: Document) -> Iterator[Reference]:
@@ -96,9 +92,8 @@ def _links(document: Document) -> Iterator[Reference]:
             if not covering(markdown.comments, match.start()):
                 yield _link(match.start(1), match[1], _without_entities(match[1]), match.span())
     if ".md)" in text:  # the parser takes a destination with a space for plain text; an agent does not
-        for match in _SPACED.finditer(text):
-            if not markdown.is_literal(match.start()):
-                yield _link(match.start(1), match[1], match[1], match.span())
+        for match in _outside_code(_SPACED, document):
+            yield _link(match.start(1), match[1], match[1], match.span())
 
 
 def _without_entities(attribute: str) -> str:
@@ -114,21 +109,11 @@ def _link(start: int, written: str, destination: str, whole: tuple[int, int]) ->
 
 
 def imports(document: Document) -> Iterator[Reference]:
-    for match in _IMPORT.finditer(document.text):
-        if not document.markdown.is_literal(match.start()):
-            written = match[1].rstrip(".,;:!?)_")
-            path = written.partition("#")[0]
-            start = match.start(1)
-            if path:
-                yield Reference(
-                    "import",
-                    start,
-                    start + len(written),
-                    written,
-                    path.replace("\\ ", " "),
-                    written[len(path) :],
-                    whole=match.span(),
-                )
+    for match in _outside_code(_IMPORT, document):
+        written = match[1].rstrip(".,;:!?)_")
+        if path := written.partition("#")[0]:
+            name, tail = path.replace("\\ ", " "), written[len(path) :]
+            yield written_at("import", match.start(1), written, path=name, tail=tail, whole=match.span())
 
 
 def _mem_names(document: Document) -> Iterator[Reference]:

@@ -1,6 +1,6 @@
 """Names that may be the repository's own, written without their file.
 
-A reference's `path` is the name to look for, its `type` the name's shape, and its `tail` where it stands.
+A reference's `path` is the name to look for, its `type` the name's shape, and its `style` where it stands.
 """
 
 from collections.abc import Iterable, Iterator
@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from memory_hooks.claims.document import Document
 from memory_hooks.claims.front_matter import FrontMatter
 from memory_hooks.claims.markdown import covering
-from memory_hooks.claims.marked import Reference
+from memory_hooks.claims.marked import Reference, written_at
 from memory_hooks.claims.references import references
 from memory_hooks.claims.unmarked import CODE, COMMAND, PACKAGE_MEMBER, PROSE, SAMPLE, SHELLS, TREE
 from memory_hooks.core.paths import basename
@@ -88,12 +88,12 @@ def names(document: Document) -> list[Reference]:
         if _SHORTEST <= len(reference.text) <= _LONGEST and at >= reached and not is_hidden:
             found[at], reached = reference, reference.end
     for path in others:
-        if path.kind == "path" and path.type in (CODE, COMMAND, SAMPLE) and path.text == path.path:
+        if path.kind == "path" and path.style in (CODE, COMMAND, SAMPLE) and path.text == path.path:
             # Of a file in the home folder, the code spells out only the name.
             text = basename(path.text) if path.text.startswith("~/") else path.text
             start = path.end - len(text)
             found.setdefault(start, _name(document, start, text, ADDRESS))
-            if kind := path.type == COMMAND and _OF_A_KIND.fullmatch(text):
+            if kind := path.style == COMMAND and _OF_A_KIND.fullmatch(text):
                 found[start + kind.start(1)] = _name(document, start + kind.start(1), kind[1], WORD)
     return [
         *_listed_skills(document),
@@ -107,7 +107,7 @@ def _listed_skills(document: Document) -> Iterator[Reference]:
     has_field = "\nskills:" in document.text[: document.markdown.body]
     field = document.derive(FrontMatter).fields.get("skills") if has_field else None
     for text, start, end in field.values if field else ():
-        yield Reference("name", start, end, text, text, CODE, SKILL)
+        yield Reference("name", start, end, text, text, type=SKILL, style=CODE)
 
 
 def _whole_names(document: Document) -> Iterator[Reference]:
@@ -126,14 +126,14 @@ def _members(found: Iterable[Reference]) -> Iterator[Reference]:
 
 
 def _judged_elsewhere(reference: Reference) -> tuple[int, int]:
-    """Of a command, that is its script's name."""
+    """Returns the span that another check judges. Of a command, that is its script's name."""
     start = reference.end - len(reference.path) if reference.kind == "command" else reference.start
     return start, reference.end
 
 
 def _may_be_a_name(path: Reference) -> bool:
     """`Card.charge`, `api.main` and `/api/users` are read as paths too, and turn out to be none."""
-    if path.kind != "path" or path.type == TREE:
+    if path.kind != "path" or path.style == TREE:
         return path.kind == "symbol" or "://" in path.path  # a symbol may be gone from more than its file
     return (
         path.path.startswith(("/", "@"))
@@ -150,7 +150,7 @@ def _name(document: Document, start: int, text: str, shape: str) -> Reference:
         where = COMMAND if block.text in SHELLS else SAMPLE
     else:
         where = CODE if covering(document.markdown.code, start) else PROSE
-    return Reference("name", start, start + len(text), text, text, where, shape)
+    return Reference("name", start, start + len(text), text, text, type=shape, style=where)
 
 
 def _in_spans(document: Document) -> Iterator[Reference]:
@@ -158,8 +158,8 @@ def _in_spans(document: Document) -> Iterator[Reference]:
         for shape, pattern in _SPANS if end - start < 200 else ():
             if match := pattern.fullmatch(document.text, start + 1, end - 1):
                 if not match[0].endswith(_FILES):
-                    yield Reference(
-                        "name", *match.span(1), match[1], match[1], CODE, shape, whole=(start, end)
+                    yield written_at(
+                        "name", match.start(1), match[1], type=shape, style=CODE, whole=(start, end)
                     )
                 break
 
@@ -184,7 +184,7 @@ def _joined(document: Document) -> Iterator[Reference]:
 
 
 def _stands_alone(before: str, after: str) -> bool:
-    """Not in a path, a glob or a blank. Bold and `${NAME}` are none of those."""
+    """Whether a name is no part of a path, a glob or a blank. Bold and `${NAME}` are none of those."""
     if after == "**" or (before == "${" and after[:1] in ("}", ":")):
         return True
     return not before.endswith(("/", "-", "<", "{", "#")) and not after.startswith(("/", "-", "*", "<", "{"))
@@ -198,6 +198,6 @@ def _subcommands(document: Document) -> Iterator[Reference]:
     lines = (match for block in blocks for match in _COMMAND.finditer(text, block.start, block.end))
     for command in filter(None, (*spans, *lines)):
         for word in () if command[1].istitle() else _SUBCOMMAND.finditer(text, *command.span(2)):
-            yield Reference(
-                "name", *word.span(1), word[1], word[1], COMMAND, LITERAL if ":" in word[1] else WORD
+            yield written_at(
+                "name", word.start(1), word[1], type=LITERAL if ":" in word[1] else WORD, style=COMMAND
             )

@@ -228,7 +228,7 @@ def _is_measured(metric: Metric, before: str, kind: str, after: str) -> bool:
 
 
 def _context(document: Document, metric: Metric, at: int) -> records.Context | None:
-    """None where a number measures nothing: in a sample, a comment, a plan or a list of goals."""
+    """Returns a number's context, or None in a sample, a comment, a plan or a list of goals."""
     markdown = document.markdown
     block = covering(markdown.blocks, at)
     if at < markdown.body or covering(markdown.comments, at):

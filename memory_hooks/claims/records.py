@@ -47,7 +47,7 @@ class Section(NamedTuple):
 @remembered
 def of_file(document: Document) -> Context:
     """What its name says of a whole file."""
-    path = document.telling_path.lower()
+    path = document.short_path.lower()
     if day := date_of_path(path):
         return Context(Tense.PAST, day)
     if say.RECORD_FILE.search(path):
@@ -320,9 +320,7 @@ def is_account(document: Document, start: int, end: int) -> bool:
 
 def _is_a_ticket(document: Document) -> bool:
     """It describes the code as it was, or was to become, at the time of one piece of work."""
-    return bool(
-        say.TICKET_FILE.search(document.telling_path) and say.STATUS_LINE.search(document.text, 0, 400)
-    )
+    return bool(say.TICKET_FILE.search(document.short_path) and say.STATUS_LINE.search(document.text, 0, 400))
 
 
 def names_a_branch(document: Document, reference: Reference) -> bool:

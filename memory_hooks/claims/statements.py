@@ -37,12 +37,12 @@ class Statement(NamedTuple):
 
     @property
     def shown(self) -> str:
-        """As written, unless markup stands between the name and the value."""
+        """The statement as it is written, unless markup stands between the name and the value."""
         return self.text if set(self.text).isdisjoint("(（|*`") else f"{self.name} {self.value}"
 
 
 def versions(document: Document) -> list[Statement]:
-    """Candidates only: most names turn out to be nothing that the repository declares."""
+    """Returns each number that may be a version. Most turn out to be nothing that a manifest declares."""
     text = document.text if document.is_markdown else ""
     return [
         Statement(name, link, number[0], text[start : number.end()], start, number.end())
@@ -52,7 +52,7 @@ def versions(document: Document) -> list[Statement]:
 
 
 def among_others(document: Document) -> set[Statement]:
-    """Those whose line gives their name another version, with as many parts."""
+    """Returns the statements whose line gives their name another version, with as many parts."""
     groups: dict[tuple[int, str, int], list[Statement]] = {}
     for one in document.derive(versions):
         groups.setdefault((document.position(one.start)[0], one.name, one.value.count(".")), []).append(one)

@@ -53,7 +53,7 @@ def _trees(document: Document) -> dict[tuple[int, str], list[str]]:
 
 
 def folders_in(text: str) -> list[str]:
-    """As written, without the last slash."""
+    """Returns the folders that a text names, as they are written but without the last slash."""
     names = _FOLDER.findall(_BACKSLASH.sub("/", text) if "\\" in text else text)
     found = (name for name in names if "/" in name and not _EXTENSION.search(name))
     return [name.rstrip("/").removeprefix("./") for name in found if name.strip("./")]

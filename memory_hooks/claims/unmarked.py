@@ -6,7 +6,7 @@ from itertools import islice
 
 from memory_hooks.claims.document import Document
 from memory_hooks.claims.markdown import Span, covering
-from memory_hooks.claims.marked import Reference
+from memory_hooks.claims.marked import Reference, written_at
 from memory_hooks.claims.trees import diagrams, tree_entries
 from memory_hooks.core.patterns import regex, vocabulary
 
@@ -60,7 +60,7 @@ def starts_a_command(document: Document, reference: Reference) -> bool:
         ("&&", ";", "|")
     )
     has_arguments = document.text[reference.end : reference.end + 1] == " "
-    return is_first and (reference.type == COMMAND or (reference.type == CODE and has_arguments))
+    return is_first and (reference.style == COMMAND or (reference.style == CODE and has_arguments))
 
 
 def unmarked(document: Document, explicit: list[Reference]) -> Iterator[Reference]:
@@ -71,7 +71,7 @@ def unmarked(document: Document, explicit: list[Reference]) -> Iterator[Referenc
     ]
     for start, name, parent in entries:
         if not _BLANK.search(f"{parent}/{name}"):
-            yield Reference("path", start, start + len(name), name, name, "", TREE, parent)
+            yield written_at("path", start, name, style=TREE, parent=parent)
     for span in markdown.code:
         # A name with spaces, in another script, or with no extension counts only as a whole code span.
         inner = text[span.start + 1 : span.end - 1]
@@ -86,7 +86,7 @@ def unmarked(document: Document, explicit: list[Reference]) -> Iterator[Referenc
             ):
                 continue
             taken.append((span.start, span.end))
-            yield Reference("path", span.start + 1, span.end - 1, inner, inner, "", CODE)
+            yield written_at("path", span.start + 1, inner, style=CODE)
     skipped = _merged([*taken, *((span.start, span.end) for span in markdown.comments)])
     for match in _tokens(text, markdown.body):
         path = match["path"]
@@ -95,7 +95,7 @@ def unmarked(document: Document, explicit: list[Reference]) -> Iterator[Referenc
 
 
 def _tokens(text: str, at: int) -> Iterator[re.Match[str]]:
-    """As `finditer`, but skipping to the next word with a slash or an inner dot, which halves the time."""
+    """Yields the possible paths. Skipping to each word with a slash or an inner dot halves the time."""
     while (sign := _SIGN.search(text, at)) and (
         match := _TOKEN.search(text, max(text.rfind(" ", at, sign.start()), at))
     ):
@@ -139,18 +139,17 @@ def _paths(document: Document, match: re.Match[str]) -> Iterator[Reference]:
     if braces := "{" in path and _BRACES.fullmatch(path):
         for choice in islice(braces[2].split(","), 20):
             if not _BLANK.search(one := braces[1] + choice + braces[3]):
-                yield Reference("path", start, end, written + tail, one, "", PATTERN)
+                yield Reference("path", start, end, written + tail, one, style=PATTERN)
     elif blank := _BLANK.search(path):
         if path[blank.start()] in "<*{" and (folder := path[: path.rfind("/", 0, blank.start()) + 1]).strip(
             "./"
         ):
-            yield Reference("path", start, start + len(folder), folder, folder, "", PATTERN)
+            yield written_at("path", start, folder, style=PATTERN)
         elif path[blank.start()].islower() and blank[0] != "path/to":
-            yield Reference("path", start, end, written + tail, path, tail, SAMPLE)
+            yield Reference("path", start, end, written + tail, path, tail, style=SAMPLE)
     else:
-        yield Reference(
-            "path", start, end, written + tail, path, tail, style, working_folder(text, block or span, start)
-        )
+        parent = working_folder(text, block or span, start)
+        yield Reference("path", start, end, written + tail, path, tail, style=style, parent=parent)
         if span and not tail and "." in path:
             yield from _symbols(text, start, end, path)
 
@@ -173,4 +172,6 @@ def _symbols(text: str, start: int, end: int, path: str) -> Iterator[Reference]:
     if names and not is_loose:
         for name in _SYMBOL.finditer(text, names.start() + (names.start() == end), names.end()):
             if text.count("`", names.start(), name.start()) % 2 == (names.start() == end):
-                yield Reference("symbol", name.start(1), name.end(1), name[1], path, "::" + name[1], CODE)
+                yield Reference(
+                    "symbol", name.start(1), name.end(1), name[1], path, "::" + name[1], style=CODE
+                )

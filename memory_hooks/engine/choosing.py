@@ -230,7 +230,7 @@ def _changed_notes(change: Change) -> Iterator[tuple[Document, Document]]:
 
 
 def _changed_quantities(change: Change) -> Iterator[tuple[Document, "Quantity"]]:
-    """Those that the change wrote or took out, each with its note."""
+    """Yields the quantities that the change wrote or took out, each with its note."""
     for note, other in _changed_notes(change):
         lines = set(note.lines).difference(other.lines)
         if any(map(WITH_A_DIGIT, lines)):

@@ -53,8 +53,8 @@ def _former_paths(facts: Facts, paths: set[str]) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for path in paths:
         real = facts.files.find(path)
-        fate = None if real is not None else facts.history.fate(path)
-        if now := fate.now if fate else real:
+        removal = None if real is not None else facts.history.removal(path)
+        if now := removal.now if removal else real:
             found.setdefault(now, []).append(path)
     return found
 

@@ -58,7 +58,7 @@ class Introduced:
 
     @cached_property
     def results(self) -> Results:
-        """Those of the new state."""
+        """The results in the new state, before the base's are subtracted."""
         self._chosen = self._choose()
         recent = self._judge.results(self.facts(self._new, self._recent), _undated(self._chosen))
         self._dated = self._to_be_dated(recent)

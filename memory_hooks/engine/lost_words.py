@@ -60,7 +60,7 @@ def tokens_in(code: str) -> set[str]:
 
 
 def lost_names(change: Change) -> Iterator[Phrase]:
-    """Those that a note says and that the code may no longer have, or that have left for another file."""
+    """Yields the names that a note says and the code may have lost, or that left for another file."""
     lost, said = _lost_and_said(change)
     for token, (delta, _) in lost.items():
         if _derives_names(change, delta) and kebab(token) != token:
@@ -110,7 +110,7 @@ def _spelling(name: str, code: str) -> str:
 
 
 def _likely_names(path: str, code: str) -> set[str]:
-    """Those that stand out by their shape, or that the code quotes, calls or takes as an option.
+    """Returns the words that stand out by their shape, or that the code quotes, calls or takes as options.
 
     In settings and schemas, which need no quotes, any word may be a name.
     """

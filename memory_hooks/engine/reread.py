@@ -52,7 +52,7 @@ def worth_rereading(
     told: Collection[Finding] = (),
     most: int = MOST,
 ) -> list[Reread]:
-    """Redacted, the likeliest first. `only` narrows the changed files, and `told` lines are left out."""
+    """Returns the lines, redacted, the likeliest first. `only` narrows the changed files."""
     change, facts = state.since(base), state.facts
     paths = _changed_code(change, only)
     subjects = [*_swaps(change, paths), *sorted(_definitions(change, paths), key=lambda one: -one[1].weight)]

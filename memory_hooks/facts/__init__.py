@@ -64,7 +64,7 @@ class Facts:
 
     @cached_property
     def memory(self) -> Memory:
-        """This is for the engine. A check asks `notes`."""
+        """The files that are memory, for the engine. A check asks `notes`."""
         return Memory(self.files, self.config, self.with_attachments)
 
     @cached_property

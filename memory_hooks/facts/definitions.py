@@ -66,13 +66,13 @@ def _definitions_in(path: str, code: str, near: str, sought: str) -> Iterator[De
 
 
 def last_name(symbol: str) -> str:
-    """`charge` of `Card.charge()`."""
+    """Returns the last name of a symbol, such as `charge` of `Card.charge()`."""
     parts = _SEPARATOR.split(_DECORATION.sub("", symbol.strip()[:300]))
     return next(filter(None, reversed(parts)), symbol)
 
 
 def defines(path: str, text: str, symbol: str) -> bool | None:
-    """None for a language that is not known. `symbol` may be qualified: `Class.method`."""
+    """Whether a file defines a symbol, such as `Class.method`. None if its language is not known."""
     language = language_of(path)
     if language is None or not language.definitions:
         return None

@@ -70,10 +70,10 @@ class Files:
             if self.is_personal and path.endswith(NOTES) and any(r in document.text for r in self._roots):
                 document.roots = self._roots
             if folder := self.own_folder_of(path):
-                document.telling_path = path[len(folder) + 1 :]
+                document.short_path = path[len(folder) + 1 :]
 
     def bytes_of(self, paths: Sequence[str]) -> Iterator[bytes]:
-        """For a search, which need not keep them. A file that cannot be read has none."""
+        """Yields each file's bytes without keeping them. A file that cannot be read has none."""
         return (data if isinstance(data, bytes) else b"" for data in self._snapshot.read_all(paths))
 
     def lowered(self, paths: Sequence[str]) -> list[bytes]:

@@ -36,7 +36,7 @@ class Matches:
         for top in dict.fromkeys(((self._start + glob.start).rstrip("/"), self._base)):
             yield from (path[len(self._start) :] for path in files_under(ordered, top))
 
-    def is_beyond_sight(self, glob: Glob) -> bool:
+    def is_unverifiable(self, glob: Glob) -> bool:
         """Whether it is about files that git does not list."""
         start, files = self.start_of(glob), self._files
         if not glob.start:
@@ -54,7 +54,7 @@ class Matches:
         return None
 
     def _removals(self, glob: Glob) -> Iterator[Revision]:
-        """Newest first. The log is indexed by name, so a glob such as `*.py` has only the present change."""
+        """Yields the commits that deleted files near a glob, newest first. `*.py` has only this change."""
         history, start = self._facts.history, self.start_of(glob)
         near = [start] if glob.start or self._base else []
         yield history.pending

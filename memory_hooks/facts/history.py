@@ -121,7 +121,7 @@ class History:
         return torn(self.changes(commit))
 
     @remembered
-    def fate(self, path: str) -> PathRemoval | None:
+    def removal(self, path: str) -> PathRemoval | None:
         """Returns what became of a path that is not there, or None if git never saw it go."""
         first = step = self._departure(path, None)
         way = [path]
@@ -142,9 +142,9 @@ class History:
             return path.rpartition(".")[0] + "/"
         if folder and self._files.find(folder) is not None:
             return self._added_beside_neighbours(path, revision)
-        fate = self.fate(folder) if folder else None
-        is_with_folder = fate and fate.now and fate.revision == revision
-        return (self._files.find(f"{fate.now}/{name}") or "") if fate and is_with_folder else ""
+        removal = self.removal(folder) if folder else None
+        is_with_folder = removal and removal.now and removal.revision == revision
+        return (self._files.find(f"{removal.now}/{name}") or "") if removal and is_with_folder else ""
 
     def _became_a_folder(self, path: str, revision: Revision) -> bool:
         """Whether the commit that deleted a module, such as `cart.py`, made the package `cart/`."""
@@ -165,16 +165,20 @@ class History:
 
     def is_remade(self, path: str, namesake: str) -> bool:
         """Whether a file that is there carries on a deleted one: it is much alike, or came as that went."""
-        removal = self.removal(path)
-        if removal is None or not self._files.is_file(namesake) or self._came_in(removal.revision, namesake):
+        deletion = self.last_deletion(path)
+        if (
+            deletion is None
+            or not self._files.is_file(namesake)
+            or self._came_in(deletion.revision, namesake)
+        ):
             return True
-        texts = self.before(removal), self._files.text(namesake)
+        texts = self.before(deletion), self._files.text(namesake)
         old, new = ({*map(str.strip, text.split("\n"))} - {""} for text in texts)
         return 3 * len(old & new) > len(old)
 
     def _departure(self, path: str, after: Revision | None) -> PathRemoval | None:
         """The last time that the path was removed, and where that commit took it."""
-        last = self.removal(path)
+        last = self.last_deletion(path)
         if last is None or (after and last.revision.order < after.order):
             return None
         if last.delta.old == path:
@@ -182,21 +186,25 @@ class History:
             is_torn = path in self._torn(last.revision.id)
             is_split = is_torn or self._left_a_part(path, now or path, last.revision)
             return PathRemoval(last.revision, now, is_split=is_split)
-        fate = self._folder_departure(path, last.revision)
-        return fate._replace(is_split=True) if fate.now and self._was_drained_before(path, fate) else fate
+        removal = self._folder_departure(path, last.revision)
+        return (
+            removal._replace(is_split=True)
+            if removal.now and self._was_drained_before(path, removal)
+            else removal
+        )
 
-    def _was_drained_before(self, folder: str, fate: PathRemoval) -> bool:
+    def _was_drained_before(self, folder: str, removal: PathRemoval) -> bool:
         """Whether the commits before a folder's last took as many of its files to other places."""
 
         def places(revision: Revision) -> list[str]:
             return [new for old, new in self.moves(revision.id).items() if under(old, folder)]
 
-        last = len(places(fate.revision))
+        last = len(places(removal.revision))
         earlier = [
-            event.revision for event in self.events(folder) if event.revision.order < fate.revision.order
+            event.revision for event in self.events(folder) if event.revision.order < removal.revision.order
         ]
         moved = (new for revision in earlier[:_MOST_DRAINS] for new in places(revision))
-        return sum(not under(new, fate.now or "") and not under(new, folder) for new in moved) >= last
+        return sum(not under(new, removal.now or "") and not under(new, folder) for new in moved) >= last
 
     def _left_a_part(self, old: str, new: str, revision: Revision) -> bool:
         """Whether a file became a folder of several, or was renamed as another took its name beside it."""
@@ -221,7 +229,7 @@ class History:
         is_split = is_doubled or any(not under(new, home or "") for new, _ in places)
         return PathRemoval(revision, home, left[0] if left else "", is_split)
 
-    def removal(self, path: str) -> Event | None:
+    def last_deletion(self, path: str) -> Event | None:
         """The last deletion of a file that is not there, or of a file in such a folder."""
         pending = self._pending.get(path, [])
         events = pending if pending and pending[0].delta.new is None else self.events(path)
@@ -397,8 +405,8 @@ class History:
         day = time.strftime("%Y-%m-%d", time.gmtime(min(revision.committed, 2**34)))
         return f'in {revision.id[:7]} "{subject}", {day}'
 
-    def proof(self, fate: PathRemoval) -> str:
-        return f"{'moved' if fate.now else 'deleted'} {self.describe(fate.revision)}"
+    def proof(self, removal: PathRemoval) -> str:
+        return f"{'moved' if removal.now else 'deleted'} {self.describe(removal.revision)}"
 
     def _name(self, commit: str, path: str) -> str:
         return f"{commit}:{self._log.git.prefix if self._log else ''}{path}"

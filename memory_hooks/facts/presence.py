@@ -51,7 +51,7 @@ def name_places(text: str, name: str) -> Iterator[int]:
 
 @remembered
 def presence(facts: Facts, name: str, enough: Presence = Presence.LITERAL) -> Presence:
-    """The search ends once it has found `enough`, and says no more than that."""
+    """Returns how much of a name today's code has. The search ends once it has found `enough`."""
     paths = facts.words.files_containing(name)
     kept = [path for path in paths if not is_trace(path)]
     if len(kept) > _MOST_FILES:
@@ -65,7 +65,7 @@ def presence(facts: Facts, name: str, enough: Presence = Presence.LITERAL) -> Pr
 
 
 def presence_in(path: str, text: str, name: str, enough: Presence) -> Presence:
-    """Taking out a file's comments is slow, and comes last."""
+    """Returns how much of a name one file has. Taking out its comments is slow, and comes last."""
     best, is_in_doubt = Presence.NONE, False
     for left in _line_by_line(path, text, name):
         best, is_in_doubt = max(best, left or Presence.NONE), is_in_doubt or left is None
@@ -106,7 +106,7 @@ def _line_by_line(path: str, text: str, name: str) -> Iterator[Presence | None]:
 
 
 def _is_a_whole_string(before: str, after: str) -> bool:
-    """Or all of one but for a version, as a requirement is."""
+    """Whether a name is all of a string, or all but a version, as a requirement is."""
     return before in ('"', "'") and (after[:1] == before or after in (">=", "==", "~="))
 
 
@@ -127,7 +127,7 @@ def _in_a_string(before: str) -> Presence:
 
 
 def _may_be_in_a_long_string(path: str, text: str, at: int) -> bool:
-    """Or in a long comment. Only the marks that the file's language has count."""
+    """Whether a place may be in a string or a comment of several lines, by the marks of its language."""
     language = language_of(path)
     noise = language.noise.replace("\\", "") if language else ""
     comments = (marks for marks in _LONG_COMMENTS if marks[0].strip() in noise)

@@ -36,7 +36,7 @@ class Role(Enum):
 
 
 def role_in(path: str, text: str, name: str) -> Role | None:
-    """None if only comments have the name. A flag or a route that was only passed on is another program's."""
+    """Returns a name's role, or None if it is only in comments, or is a flag or route that is passed on."""
     places = list(_around(text, name.removeprefix("--")))
     if not places:
         return None

@@ -50,7 +50,7 @@ def _matches(path: str, glob: str) -> bool:
 
 @cache
 def _measures_of(name: str, is_deeper: bool) -> list[str]:
-    """Those to which a file adds one. Files are told apart by their extension only in the folder itself."""
+    """Returns the measures to which a file adds one. Its extension counts only in the folder itself."""
     kinds = ["", *["source "] * name.endswith(SOURCE_SUFFIXES), *["test "] * is_test_or_sample(name)]
     measures = [kind + ALL_FILES for kind in kinds]
     if not is_deeper:

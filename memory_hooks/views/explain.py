@@ -118,7 +118,7 @@ def _place(library: Library, words: list[str]) -> tuple[str, int | None]:
 
 
 def _marked_claims(note: Document) -> list[Reference]:
-    return [*note.derive(references), *(name for name in names(note) if name.tail == CODE)]
+    return [*note.derive(references), *(name for name in names(note) if name.style == CODE)]
 
 
 def _of_a_finding(finding: Finding) -> Row:
@@ -158,7 +158,7 @@ def _of_a_verdict(facts: Facts, note: Document, verdict: Verdict, finding: Findi
     is_graded = grounds and verdict.status != UNVERIFIED
     timing = grounds.timing.value if grounds and grounds.timing is not Timing.ANY else ""
     is_gone = verdict.status == HISTORICAL and not grounds and verdict.resolved
-    removal = facts.history.fate(verdict.resolved or "") if is_gone else None
+    removal = facts.history.removal(verdict.resolved or "") if is_gone else None
     now = facts.history.proof(removal) if removal else verdict.reason
     level = _level(grounds, finding) if grounds and is_graded else _WITHOUT_A_FINDING.get(verdict.status)
     return {

@@ -34,15 +34,19 @@ def judge_from(claim: Claim, base: str, grounds: Grounds | None = None) -> Verdi
         return claim.valid(found) if path else None
     if why := claim.files.unverifiable_reason(path):
         return claim.unverified(why, path)
-    if fate := claim.history.fate(path):
+    if removal := claim.history.removal(path):
         edit = None
         # A plugin is installed without what lies outside its folder.
-        if fate.now and not fate.is_split and (claim.reference.type != PLUGIN or under(fate.now, base)):
-            new = relative(fate.now, base) + "/" * written.endswith("/")
+        if (
+            removal.now
+            and not removal.is_split
+            and (claim.reference.type != PLUGIN or under(removal.now, base))
+        ):
+            new = relative(removal.now, base) + "/" * written.endswith("/")
             new = "./" + new if written.startswith("./") or ("/" in written and "/" not in new) else new
             edit = claim.edit(new) if _NEEDS_NO_QUOTES.fullmatch(new) else None
         grounds = grounds or claim.grounds(lambda revision: claim.history.existed(revision, path))
-        return claim.gone("DEAD-PATH", path, fate, edit, grounds=grounds)
+        return claim.gone("DEAD-PATH", path, removal, edit, grounds=grounds)
     # Any other file may be written later, by a build or by the agent.
     if path.endswith(SCRIPTS) and claim.files.is_folder(path.rpartition("/")[0]):
         grounds = grounds._replace(timing=Timing.NEVER_TRUE) if grounds else claim.never_true()

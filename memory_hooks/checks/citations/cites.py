@@ -54,7 +54,7 @@ def _locate(claim: Claim, written: str, tail: str) -> str | Verdict:
         return found
     if why := claim.files.unverifiable_reason(path):
         return claim.unverified(why, path)
-    if removal := claim.history.fate(path):
+    if removal := claim.history.removal(path):
         rest = tail_after_move(claim, path, removal.now, tail) if removal.now else None
         slash = "/" if written.endswith("/") else ""
         moved = None if rest is None or removal.is_split else f"{removal.now}{slash}{rest}"
@@ -123,7 +123,7 @@ def _adr(claim: Claim) -> Verdict:
 
 
 def _remote(claim: Claim) -> Verdict:
-    """Only its shape is checked."""
+    """Checks only the shape of a URL, an issue or a pull request, since nothing is fetched."""
     shape, form = _URL if claim.reference.type == "url" else _TICKET
     return claim.unverified("Remote") if shape.fullmatch(claim.reference.text) else _malformed(claim, form)
 

@@ -42,7 +42,7 @@ _MOST_FILES = 30  # whose history is searched
 
 
 def judge(claim: Claim) -> Verdict | None:
-    script = None if claim.reference.tail in (INSTALL, NAMED) else _judge_script(claim)
+    script = None if claim.reference.way in (INSTALL, NAMED) else _judge_script(claim)
     return script if script and script.finding else _judge_manager(claim) or script
 
 
@@ -133,7 +133,7 @@ def _judge_script(claim: Claim) -> Verdict | None:
         return None
     for path in [own] if others and own else _files_that_may_have_had_it(claim, own):
         # A name that may be anyone's program is looked for only where it was written.
-        is_likely = claim.reference.tail == SCRIPT or any(map(partial(_had, claim, path), claim.moments))
+        is_likely = claim.reference.way == SCRIPT or any(map(partial(_had, claim, path), claim.moments))
         if is_likely and (removal := _removal(claim.facts, path, name)):
             return _dead(claim, path, removal, others)
     if unseen:
@@ -171,7 +171,7 @@ def _runs_without_a_script(claim: Claim, own: str | None) -> bool:
     stand_ins += _WRITE_A_MAKEFILE if tool == "make" and not own else []
     if _nearest_file(claim, stand_ins) or " --if-present" in _whole_command(claim):
         return True
-    if claim.reference.tail == SCRIPT:
+    if claim.reference.way == SCRIPT:
         return False
     manifests = filter(None, package_manifests(claim.facts).values())
     return "." in name or "/" in name or any(name in found.dependencies for found in manifests)
@@ -189,7 +189,7 @@ def _only_wrapped(claim: Claim, body: str) -> bool:
     """Tell whether a script ran the program or the built-in of its own name, as the tool now does itself."""
     launcher = rf"(?:\w+=\S* |npx |cross-env |python3? -m |{_tool(claim)} (?:exec )?)*"
     wraps = re.search(rf"(?m)(?:^|[;&|] ?){launcher}{re.escape(claim.reference.path)}(?!\S)", body)
-    return claim.reference.tail != SCRIPT and bool(wraps)
+    return claim.reference.way != SCRIPT and bool(wraps)
 
 
 def _is_still_named(claim: Claim, paths: list[str]) -> bool:
@@ -212,7 +212,7 @@ def _dead(claim: Claim, path: str, removal: Removal, others: list[str]) -> Verdi
     if _only_wrapped(claim, before.scripts.get(name, "")):
         return None
     is_near = any(dirname(path) in ancestors(one) or dirname(one) in ancestors(path) for one in others)
-    may_be_short = runner == "composer" and claim.reference.tail != SCRIPT
+    may_be_short = runner == "composer" and claim.reference.way != SCRIPT
     is_short_for = may_be_short and any(script.startswith(name) for script in now.scripts)
     doubts = (
         doubt_if(unseen, "some scripts are computed, or come from a file that cannot be read")
@@ -241,7 +241,7 @@ def _dead(claim: Claim, path: str, removal: Removal, others: list[str]) -> Verdi
 
 def _never_there(claim: Claim, own: str) -> Verdict | None:
     runner, name = claim.reference.type, claim.reference.path
-    is_a_script = claim.reference.tail == SCRIPT or (runner == "package" and ":" in name)
+    is_a_script = claim.reference.way == SCRIPT or (runner == "package" and ":" in name)
     is_a_file = runner == "make" and (claim.files.find(name) or "." in name)  # make has rules of its own
     if not is_a_script or is_a_file or name.isupper():
         return None
@@ -276,16 +276,16 @@ def _judge_manager(claim: Claim) -> Verdict | None:
     )
     if grounds.timing is Timing.AFTERWARDS:
         has_arguments = _whole_command(claim)[len(reference.text) :].strip()[:1].isalpha()
-        if reference.tail != INSTALL or (has_arguments and not reference.parent):
+        if reference.way != INSTALL or (has_arguments and not reference.parent):
             return None  # only setting the project up with the wrong tool does harm
         grounds = claim.never_true()
-    fate = next(filter(None, map(claim.history.fate, ours)), None)
+    removal = next(filter(None, map(claim.history.removal, ours)), None)
     return claim.fails(
         BROKEN,
         "DEAD-COMMAND",
         f"the packages are managed by {successor}, not {tool}",
         lock,
-        proof=f"its lock file was {claim.history.proof(fate)}" if fate else f"see {lock}",
+        proof=f"its lock file was {claim.history.proof(removal)}" if removal else f"see {lock}",
         suggestion=f"write the {successor} command",
         related=(Related(lock, None, "the lock file"),),
         grounds=grounds,
@@ -301,7 +301,7 @@ def _is_for_elsewhere(claim: Claim, its_locks: list[str]) -> bool:
     is_in_a_manual = claim.is_in_a_task and note.name != SKILL_FILE and "/skills/" in note.path
     if " -g" in command or "global" in command or is_in_a_manual:
         return True
-    installed = command.split()[2:] if claim.reference.tail == INSTALL else []
+    installed = command.split()[2:] if claim.reference.way == INSTALL else []
     if installed and any(one and one.name in installed for one in package_manifests(claim.facts).values()):
         return True
     elsewhere = (path for name in its_locks for path in claim.files.ending_in(name))

@@ -27,7 +27,7 @@ _STAND_IN = regex(r"(?i)test_?(?:name|function|method|case|foo|something|xxx)(?:
 def judge_tail(claim: Claim, path: str) -> Verdict:
     reference = claim.reference
     tail = reference.tail
-    if not tail or not claim.files.is_file(path) or claim.tense is Tense.PAST or reference.type == SAMPLE:
+    if not tail or not claim.files.is_file(path) or claim.tense is Tense.PAST or reference.style == SAMPLE:
         return claim.valid(path)
     lines = cited_lines(tail)
     if lines is None:
@@ -44,12 +44,12 @@ def judge_tail(claim: Claim, path: str) -> Verdict:
 
 
 def judge_symbol(claim: Claim) -> Verdict | None:
-    """ "`name()` in `path`". The path has a verdict of its own."""
+    """Judges the name in "`name()` in `path`". The path has a verdict of its own."""
     mention = Mention(claim)
     paths = [mention.here] if mention.here else claim.files.ending_in(mention.tail)
     if not paths and mention.gone and mention.meaning and mention.meaning.evidence != SEVERAL:
-        fate = claim.history.fate(mention.meaning.path)  # so that mending the path uncovers nothing new
-        paths = [fate.now] if fate and fate.now else []
+        removal = claim.history.removal(mention.meaning.path)  # so that mending the path uncovers nothing new
+        paths = [removal.now] if removal and removal.now else []
     if len(paths) != 1 or not claim.files.is_file(paths[0]) or claim.tense is Tense.PAST:
         return None
     return _symbol(claim, paths[0], claim.reference.text)
@@ -72,7 +72,7 @@ def judge_by_its_lead(claim: Claim) -> Verdict | None:
 
 
 def _symbol(claim: Claim, path: str, name: str, doubts: tuple[str, ...] = ()) -> Verdict | None:
-    """None if the name may never have been a definition of this file."""
+    """Judges a name in its file. Returns None if it may never have been a definition there."""
     text, word = claim.files.text(path), last_name(name)
     is_defined = defines(path, text, name) if text else None
     if is_defined is None:
@@ -129,7 +129,7 @@ def _never_there(claim: Claim, path: str, name: str) -> Verdict | None:
     )
 
 
-def _holder(claim: Claim, folder: str, name: str) -> str | None:
+def _file_with(claim: Claim, folder: str, name: str) -> str | None:
     paths = (f"{folder}/{file}" for file in claim.files.children(folder) if file.endswith(SOURCE_SUFFIXES))
     return next(
         (path for path in islice(paths, _MOST_FILES) if has_phrase(claim.files.text(path), name)), None
@@ -137,8 +137,8 @@ def _holder(claim: Claim, folder: str, name: str) -> str | None:
 
 
 def judge_member(claim: Claim, folder: str, name: str) -> Verdict:
-    """`dir/package.Symbol`, where the folder is there."""
-    if _holder(claim, folder, name):
+    """Judges the name in `dir/package.Symbol`, where the folder is there."""
+    if _file_with(claim, folder, name):
         return claim.valid(folder, "Definition exists")
     return claim.unverified("Definition not found", folder)
 
@@ -148,7 +148,7 @@ def with_member(claim: Claim, verdict: Verdict, name: str) -> Verdict:
     finding, reference = verdict.finding, claim.reference
     assert finding
     now = finding.related[0].path if finding.related else None
-    if not (now and _holder(claim, now, name)):
+    if not (now and _file_with(claim, now, name)):
         finding = finding._replace(edit=None, suggestion="update the note")
     marked = (finding.marked[0], finding.marked[0] + len(reference.text))
     return verdict._replace(

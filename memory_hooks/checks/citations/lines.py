@@ -35,7 +35,7 @@ def line_count(text: str) -> int:
 
 
 def drift(claim: Claim, then_path: str, now_path: str, tail: str) -> Drift | None:
-    """None if the code is where it was, or history does not show what it was."""
+    """Returns where cited lines went, or None if they stayed or history does not show what they were."""
     span = cited_lines(tail)
     info = claim.notes.info(now_path)
     if span is None or (info and not info.is_secondary):  # memory changes too often to cite by line

@@ -65,7 +65,7 @@ def _is_outside(claim: Claim, target: str) -> bool:
     if not target.startswith("/") or claim.files.find(target.split("/")[1]):
         return target.startswith("~")
     path = target.strip("/")
-    if paths.is_local(target) or not claim.history.fate(path):
+    if paths.is_local(target) or not claim.history.removal(path):
         return True
     # A web site's route may have been a folder's path long before the link was written.
     return bool(_PAGE.search(path)) and not any(claim.history.existed(at, path) for at in claim.moments)
@@ -86,7 +86,7 @@ def _absent(claim: Claim, folder: str, target: str, tail: str) -> Verdict:
         return _after_own_move(claim, target, tail) or claim.unverified("Outside the root")
     if why := claim.files.unverifiable_reason(path):
         return claim.unverified(why, path)
-    removal = claim.history.fate(path)
+    removal = claim.history.removal(path)
     if moved := None if removal and removal.now else _after_own_move(claim, target, tail):
         return moved
     if removal:
@@ -95,7 +95,7 @@ def _absent(claim: Claim, folder: str, target: str, tail: str) -> Verdict:
     if from_root and claim.files.find(from_root) is not None:
         message = f"`{claim.reference.text}` works from the root, but not from this file"
         return _misspelled(claim, path, from_root, message, ("an agent may read it from the root",), folder)
-    if from_root and (removal := claim.history.fate(from_root)):
+    if from_root and (removal := claim.history.removal(from_root)):
         if claim.files.own_folder_of(claim.document.path):
             return _gone(claim, from_root, removal, "", tail)
         doubts = doubt_if(_is_a_sample(claim, target), "it may only show how to write a link")
@@ -223,7 +223,7 @@ def _after_own_move(claim: Claim, target: str, tail: str) -> Verdict | None:
             if not (now and "/" in former and "/" in target.lstrip("./")):
                 return None
             told = "works only from the folder that this file has left"
-        removal = history.fate(meant) if meant and not now else None
+        removal = history.removal(meant) if meant and not now else None
         if meant and removal and (removal.now is None or removal.is_split):
             return claim.gone(_DEAD, meant, removal, None)
         if meant and (now := removal.now if removal else now):
@@ -308,7 +308,7 @@ def judge_import(claim: Claim) -> Verdict | None:
     path = join(document.folder, written)
     if path is None or claim.files.unverifiable_reason(path):
         return claim.unverified(claim.files.unverifiable_reason(path) if path else "Outside the root", path)
-    if removal := claim.history.fate(path):
+    if removal := claim.history.removal(path):
         return _gone(claim, path, removal, document.folder, claim.reference.tail)
     if moved := _after_own_move(claim, written, claim.reference.tail):
         return moved

@@ -26,11 +26,11 @@ def judge_link(claim: Claim, code: str = "DEAD-LINK") -> Verdict:
 
 
 def _lost(claim: Claim, code: str, places: list[str], folder: str) -> Verdict:
-    """For a memory that is in none of its possible places. Its name is its path under `folder`."""
+    """Judges a memory that is in none of its possible places. Its name is its path under `folder`."""
     if why := claim.files.unverifiable_reason(places[0]):
         return claim.unverified(why, places[0])
     for path in places:
-        if removal := claim.history.fate(path):
+        if removal := claim.history.removal(path):
             return claim.gone(code, path, removal, claim.edit(_new_name(claim, removal.now or "", folder)))
     return claim.missing(code, places[0], f"no memory is named `{claim.reference.text}`")
 
@@ -58,7 +58,7 @@ def judge_mem(claim: Claim) -> Verdict | None:
     if _NO_NAME.fullmatch(name):
         return None
     is_an_example = claim.tense in (Tense.TO_DO, Tense.EXAMPLE) or claim.document.name == _SERENAS_OWN_GUIDE
-    if not claim.history.fate(path + ".md") and (is_an_example or claim.files.find(_SERENA) is None):
+    if not claim.history.removal(path + ".md") and (is_an_example or claim.files.find(_SERENA) is None):
         return None
     return _lost(claim, "DEAD-LINK", [path + ".md"], path.removesuffix("/" + name))
 
@@ -73,7 +73,7 @@ def judge_wikilink(claim: Claim) -> Verdict | None:
         return claim.valid(found, _EXISTS)
     former = () if claim.is_in_a_task else claim.history.once_ending_in(file)
     for path in (beside, *former, *_once_titled(claim, name)):
-        if not claim.files.unverifiable_reason(path) and (removal := claim.history.fate(path)):
+        if not claim.files.unverifiable_reason(path) and (removal := claim.history.removal(path)):
             now = basename(removal.now or "")
             is_clear = now.endswith(".md") and len(claim.files.ending_in(now)) == 1
             return claim.gone("DEAD-LINK", path, removal, claim.edit(now[:-3] if is_clear else None))

@@ -31,7 +31,7 @@ def _spellings(reference: Reference) -> list[str]:
     if not reference.parent:
         return [written]
     inner = f"{reference.parent}/{written}"
-    return [inner, inner.partition("/")[2] if reference.type == TREE else written]
+    return [inner, inner.partition("/")[2] if reference.style == TREE else written]
 
 
 class Mention:
@@ -39,7 +39,7 @@ class Mention:
         self.claim, self.files, self.history = claim, claim.files, claim.history
         self.written = composed(claim.reference.path).removeprefix("@/")
         self.spellings = _spellings(claim.reference)
-        if claim.reference.type == TREE and len(self.spellings) > 1:
+        if claim.reference.style == TREE and len(self.spellings) > 1:
             self.spellings = self._spellings_in_its_tree()
         shortest = self.spellings[-1]
         self.tail = join("", shortest.lstrip("./") if shortest.startswith("../") else shortest) or ""
@@ -105,25 +105,25 @@ class Mention:
         if self.here or self.elsewhere or self.history.knows_every_name or self.places.keys() & found:
             return found
         self.history.expect(self.places)
-        return sorted({*found, *filter(self.history.removal, self.places)})
+        return sorted({*found, *filter(self.history.last_deletion, self.places)})
 
     @cached_property
     def leading_folder(self) -> str:
-        if self.claim.reference.type == TREE:
+        if self.claim.reference.style == TREE:
             return ""
         return surroundings.leading_folder(self.claim.document, self.claim.reference.start)
 
     @cached_property
     def folders(self) -> list[str]:
-        """Those that its line, its list or its heading puts it in, as written."""
+        """The folders that its line, its list or its heading puts it in, as written."""
         heading = surroundings.heading_folder(self.claim.document, self.claim.reference.start)
         return list(filter(None, (self.leading_folder, heading)))
 
     @cached_property
     def neighbours(self) -> list[Reference]:
         found = surroundings.neighbours(self.claim.document, self.claim.reference)
-        if self.claim.reference.type == TREE:
-            return [other for other in found if other.type == TREE and (other.parent or not self.is_top)]
+        if self.claim.reference.style == TREE:
+            return [other for other in found if other.style == TREE and (other.parent or not self.is_top)]
         return [other for other in found if ("/" in other.path.rstrip("/")) != self.is_bare]
 
     @property
@@ -134,7 +134,7 @@ class Mention:
         """How many of its neighbours are there too, if they are read as it is when it means `path`."""
         way = next((n for n, one in enumerate(self.spellings) if has_tail(path, one.rstrip("/"))), 0)
         base = path.removesuffix(self.spellings[way].rstrip("/")).rstrip("/")
-        if self.claim.reference.type != TREE and self.is_bare:
+        if self.claim.reference.style != TREE and self.is_bare:
             base = dirname(path)
         spellings = (_spellings(other)[-way] for other in self.neighbours)
         return sum(bool(exists(found)) for one in spellings if (found := join(base, one)))
@@ -161,7 +161,7 @@ class Mention:
     def _choose(self, then: list[str], moment: Revision) -> Meaning | None:
         existed = partial(self.history.existed, moment)
         whole = next((path for path in self.places if path in then), None)
-        if self.claim.reference.type == TREE and self.neighbours:
+        if self.claim.reference.style == TREE and self.neighbours:
             # A diagram may show a project that is yet to be made, and share only some names with this one.
             fitting = [path for path in then if self.is_supported(path, existed)]
             then = fitting or [path for path in then if self.is_top and path == whole]

@@ -49,7 +49,7 @@ def _doubts(mention: Mention, is_in_a_folder: bool) -> tuple[str, ...]:
     is_a_named_folder = reference.path.endswith("/") and not is_entry(note, reference.start)
     is_an_argument = note.text.endswith("=", 0, reference.start)
     return (
-        doubt_if(is_made_up or reference.type in (SAMPLE, PATTERN), "it looks like a sample")
+        doubt_if(is_made_up or reference.style in (SAMPLE, PATTERN), "it looks like a sample")
         or doubt_if(
             is_an_argument or is_an_output(note, reference.start, reference.end), "it may be an output"
         )
@@ -65,7 +65,7 @@ def _is_a_made_up_argument(mention: Mention) -> bool:
     """A command's script has to exist. Its other arguments are mostly samples."""
     claim, name = mention.claim, mention.tail
     follows_a_word = claim.document.text.endswith(" ", 0, claim.reference.start)
-    is_in_code = claim.reference.type in (COMMAND, CODE) and follows_a_word
+    is_in_code = claim.reference.style in (COMMAND, CODE) and follows_a_word
     is_an_argument = is_in_code and not is_entry(claim.document, claim.reference.start)
     is_a_script = name.endswith(SOURCE_SUFFIXES) and not (mention.is_bare or is_test_or_sample(name))
     return is_an_argument and not is_a_script
@@ -88,9 +88,9 @@ def _is_of_another_project(mention: Mention, is_in_a_folder: bool) -> bool:
 def _reads_as_present(claim: Claim) -> bool:
     """Where the words cannot be read, only an entry of a list or a table does."""
     note, reference = claim.document, claim.reference
-    if reference.type in (TREE, COMMAND) or is_entry(note, reference.start):
+    if reference.style in (TREE, COMMAND) or is_entry(note, reference.start):
         return True
-    if reference.path.endswith("/") and reference.type == PROSE:
+    if reference.path.endswith("/") and reference.style == PROSE:
         return False
     before, _ = sentence(note, reference.start, reference.end)
     return is_in_a_known_language(note) and not _PAST.search(before)
@@ -104,7 +104,7 @@ def _is_folder(mention: Mention, path: str) -> bool:
 
 def _deep_path(mention: Mention) -> str | None:
     """A source file or a document under one of our folders, by way of a folder that is not there."""
-    if not mention.tail.endswith((*SOURCE_SUFFIXES, *NOTES)) or mention.claim.reference.type == TREE:
+    if not mention.tail.endswith((*SOURCE_SUFFIXES, *NOTES)) or mention.claim.reference.style == TREE:
         return None
     for path, base in mention.places.items():
         if any(
@@ -118,10 +118,10 @@ def _deep_path(mention: Mention) -> str | None:
 def _among_its_neighbours(mention: Mention) -> str | None:
     """A short name in a list or a tree, most of whose other names are in one folder."""
     files = mention.files
-    if len(mention.neighbours) < 2 or not (mention.is_bare or mention.claim.reference.type == TREE):
+    if len(mention.neighbours) < 2 or not (mention.is_bare or mention.claim.reference.style == TREE):
         return None
     if not (
-        mention.folders or mention.claim.reference.type == TREE or mention.tail.endswith(SOURCE_SUFFIXES)
+        mention.folders or mention.claim.reference.style == TREE or mention.tail.endswith(SOURCE_SUFFIXES)
     ):
         return None
     beside = [
@@ -133,7 +133,7 @@ def _among_its_neighbours(mention: Mention) -> str | None:
     is_alike = mention.tail[0].isalnum() and (
         not mention.is_file or any(name.endswith(suffix) for name in beside)
     )
-    is_listed = mention.claim.reference.type == TREE or is_entry(
+    is_listed = mention.claim.reference.style == TREE or is_entry(
         mention.claim.document, mention.claim.reference.start
     )
     if not is_alike or not (is_listed or (mention.leading_folder and mention.tail.endswith(SOURCE_SUFFIXES))):
@@ -147,7 +147,7 @@ def _among_its_neighbours(mention: Mention) -> str | None:
 
 
 def _looks_like_one(mention: Mention, path: str) -> bool:
-    style = mention.claim.reference.type
+    style = mention.claim.reference.style
     if style == TREE and mention.neighbours:
         return mention.is_supported(path, mention.files.find)
     if mention.is_file or mention.written.endswith("/"):

@@ -101,7 +101,7 @@ def _from_the_root(claim: Claim) -> Verdict | None:
 
 def _is_only_words(mention: Mention) -> bool:
     """Whether it is a word with a dot in it, such as "Node.js" or "Mr.Smith"."""
-    if mention.claim.reference.type != PROSE or not mention.is_bare or mention.here or mention.elsewhere:
+    if mention.claim.reference.style != PROSE or not mention.is_bare or mention.here or mention.elsewhere:
         return False
     return bool(PRODUCT.fullmatch(mention.tail)) or not (mention.is_file or mention.written.endswith("/"))
 
@@ -139,7 +139,7 @@ def _meant_what_is_gone(mention: Mention) -> Verdict | None:
     meaning, path = mention.meaning, mention.meaning.path
     if claim.files.find(path) is not None:
         return inside.judge_tail(claim, path) if meaning.evidence != SEVERAL else claim.valid(path)
-    removal = claim.history.fate(path)
+    removal = claim.history.removal(path)
     if removal is None or (mention.here and mention.written.endswith("/") and not removal.member):
         return None
     if heir := _heir_of_the_same_name(mention, meaning, removal):
@@ -167,7 +167,7 @@ def _means_another_file(mention: Mention, meaning: Meaning) -> bool:
     claim, name = mention.claim, mention.tail
     if not mention.is_file and name.count("/") < 2 and names_a_branch(claim.document, claim.reference):
         return True
-    if claim.reference.type == PATTERN and claim.document.text.endswith("@", 0, claim.reference.start):
+    if claim.reference.style == PATTERN and claim.document.text.endswith("@", 0, claim.reference.start):
         return True  # an alias for imports
     if mention.tail in FILES and claim.document.line_at(claim.reference.start) == f"# {name}":
         return True  # the note's own title, which a link or a copy has kept
@@ -177,7 +177,7 @@ def _means_another_file(mention: Mention, meaning: Meaning) -> bool:
         return True
     if meaning.evidence == ITS_FOLDER or (meaning.evidence == WHOLE_PATH and not mention.is_bare):
         return False
-    if mention.is_bare and claim.reference.type != TREE and _is_in_a_generic_list(mention, meaning):
+    if mention.is_bare and claim.reference.style != TREE and _is_in_a_generic_list(mention, meaning):
         return True
     if claim.files.unverifiable_reason(name) or (mention.is_bare and _is_under_a_foreign_folder(mention)):
         return True
@@ -210,7 +210,7 @@ def _is_in_a_generic_list(mention: Mention, meaning: Meaning) -> bool:
 
 def _is_a_kind_of_document(mention: Mention) -> bool:
     """Many folders have a `design.md`, so the bare name means none of them."""
-    is_bare_note = mention.is_bare and mention.tail.endswith(NOTES) and mention.claim.reference.type != TREE
+    is_bare_note = mention.is_bare and mention.tail.endswith(NOTES) and mention.claim.reference.style != TREE
     return is_bare_note and len(mention.elsewhere) > 2
 
 
@@ -221,7 +221,7 @@ def _is_under_a_foreign_folder(mention: Mention) -> bool:
 
 def _is_one_word_of_a_folder(mention: Mention) -> bool:
     """`release/<N>` is as likely a branch, and "input/output" two words."""
-    style = mention.claim.reference.type
+    style = mention.claim.reference.style
     if style == PATTERN:
         return mention.is_bare
     return style == PROSE and not mention.is_file and not mention.written.endswith("/")
@@ -229,11 +229,11 @@ def _is_one_word_of_a_folder(mention: Mention) -> bool:
 
 def _is_made_by_the_code(mention: Mention, meaning: Meaning) -> bool:
     """A data file that the code names may be written as it runs, unless git saw that very file move."""
-    claim, name, fate = mention.claim, mention.tail, mention.history.fate(meaning.path)
-    if meaning.evidence == WHOLE_PATH and fate and fate.now:
+    claim, name, removal = mention.claim, mention.tail, mention.history.removal(meaning.path)
+    if meaning.evidence == WHOLE_PATH and removal and removal.now:
         return False
-    holders = claim.facts.words.files_containing(name) if is_data_file(name) else ()
-    code = (claim.files.text(p) for p in holders if p.endswith(SOURCE_SUFFIXES) and not is_test_or_sample(p))
+    having = claim.facts.words.files_containing(name) if is_data_file(name) else ()
+    code = (claim.files.text(p) for p in having if p.endswith(SOURCE_SUFFIXES) and not is_test_or_sample(p))
     return any(f'"{name}"' in text or f"'{name}'" in text for text in code)
 
 
@@ -318,7 +318,7 @@ def _has_a_twin_beside_the_note(mention: Mention, path: str) -> bool:
 
 def _may_be_a_sample(mention: Mention, meaning: Meaning, timing: Timing) -> bool:
     """Whether it may be made up, and share its name with what is gone by chance."""
-    claim, style = mention.claim, mention.claim.reference.type
+    claim, style = mention.claim, mention.claim.reference.style
     is_short = meaning.evidence >= ONLY_ONE
     is_loose = mention.is_bare and meaning.evidence >= ITS_NEIGHBOURS
     if claim.is_in_a_task and (style in (PATTERN, SAMPLE) or is_loose):
@@ -347,7 +347,7 @@ def _may_only_be_empty(claim: Claim, path: str, removal: PathRemoval) -> bool:
 def _is_still_found(mention: Mention, meaning: Meaning, removal: PathRemoval) -> bool:
     """The name alone still leads a reader to something, so it is no reason to stop a commit."""
     claim = mention.claim
-    if not (mention.is_bare and mention.elsewhere) or claim.reference.type == TREE:
+    if not (mention.is_bare and mention.elsewhere) or claim.reference.style == TREE:
         return False
     if meaning.evidence == WHOLE_PATH:
         return not (removal.now and mention.written.endswith("/"))
@@ -373,12 +373,12 @@ def _was_gone_already(mention: Mention) -> Verdict | None:
     path = next((path for path in mention.places if path in mention.gone), None)
     if mention.gone and claim.tense is Tense.PAST:
         return claim.historical(path or mention.gone[0])
-    if path is None or claim.reference.type in (SAMPLE, PATTERN) or claim.tense is not Tense.CURRENT:
+    if path is None or claim.reference.style in (SAMPLE, PATTERN) or claim.tense is not Tense.CURRENT:
         return None
     is_specific = parts > 2 or (
         not _is_one_word_of_a_folder(mention) if parts == 2 else _is_a_rare_name(mention)
     )
-    removal = claim.history.fate(path) if is_specific else None
+    removal = claim.history.removal(path) if is_specific else None
     return removal and _dead(mention, Meaning(path, WHOLE_PATH), removal)
 
 
@@ -401,10 +401,10 @@ def _names_a_package(mention: Mention) -> Verdict | None:
     claim, reference = mention.claim, mention.claim.reference
     member = None if mention.is_file else PACKAGE_MEMBER.fullmatch(reference.path)
     folder = member[1] if member else reference.path.partition("/[")[0] + "/"
-    if reference.type == TREE or not reference.text.startswith(folder) or folder == reference.path + "/":
+    if reference.style == TREE or not reference.text.startswith(folder) or folder == reference.path + "/":
         return None
     part = reference._replace(
-        end=reference.start + len(folder), text=folder, path=folder, tail="", type=PATTERN
+        end=reference.start + len(folder), text=folder, path=folder, tail="", style=PATTERN
     )
     verdict = judge(Claim(claim.facts, claim.document, part))
     if verdict is None or not member:
@@ -418,7 +418,7 @@ def _is_not_ours(mention: Mention) -> Verdict | None:
     claim = mention.claim
     if not ((mention.is_file and not mention.is_bare) or mention.written.endswith("/")):
         # It is a file name alone, or two words with a slash between them.
-        is_unknown = mention.is_file and claim.history.is_cut_short and claim.reference.type != PROSE
+        is_unknown = mention.is_file and claim.history.is_cut_short and claim.reference.style != PROSE
         return claim.not_found(_NOT_OURS) if is_unknown else None
     place = next(iter(mention.places), None)
     if claim.tense is Tense.PAST:

@@ -62,11 +62,11 @@ def _as_short_as_before(mention: Mention, path: str, now: str) -> str | None:
     if not now.startswith(base):
         # It can only be written from the root now, where no command, diagram, list or mere ending starts.
         is_listed = is_entry(mention.claim.document, reference.start)
-        is_relative = is_listed or reference.parent or reference.type == TREE or written.startswith("./")
+        is_relative = is_listed or reference.parent or reference.style == TREE or written.startswith("./")
         is_whole = (path in mention.places and not is_relative) or _is_linked_on_its_line(mention, path)
         return now + slash if is_whole and _stands_alone(mention) else None
     new = now.removeprefix(base)
-    if reference.type == TREE and new.count("/") != short.count("/"):
+    if reference.style == TREE and new.count("/") != short.count("/"):
         return None  # the diagram has to be redrawn
     return "./" * written.startswith("./") + new + slash
 
@@ -87,7 +87,7 @@ def _stands_alone(mention: Mention) -> bool:
     is_whole_span = (
         text[reference.start - 1 : reference.start] == text[reference.end : reference.end + 1] == "`"
     )
-    return reference.type == PROSE or (reference.type == CODE and is_whole_span)
+    return reference.style == PROSE or (reference.style == CODE and is_whole_span)
 
 
 def _fits(mention: Mention, literal: str, new: str) -> bool:
@@ -99,5 +99,5 @@ def _fits(mention: Mention, literal: str, new: str) -> bool:
         return False
     new_signs = set(_ODD.findall(new)) - set(_ODD.findall(literal))
     return not new_signs or (
-        claim.reference.type == CODE and _stands_alone(mention) and new_signs <= set("()[]")
+        claim.reference.style == CODE and _stands_alone(mention) and new_signs <= set("()[]")
     )

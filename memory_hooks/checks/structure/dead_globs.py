@@ -50,7 +50,7 @@ class Scope:
         for value, glob in self._globs.items():
             if still_applies and not glob.names:
                 continue  # one of several file types
-            if self._exist(glob) or self._matches.is_beyond_sight(glob):
+            if self._exist(glob) or self._matches.is_unverifiable(glob):
                 continue
             removals = ((reading, reading.last_removal(glob)) for reading in self._readings)
             reading, removal = next(((r, found) for r, found in removals if found), (self._matches, None))
@@ -94,36 +94,36 @@ class Scope:
     ) -> Finding:
         glob, history, files = self._globs[value], self._facts.history, self._facts.files
         start = reading.start_of(glob)
-        fate = history.fate(start) if glob.start and files.find(start) is None else None
+        removal = history.removal(start) if glob.start and files.find(start) is None else None
         moved = [delta.new for delta in gone if delta.new]
         is_missed = any(not any(reading.is_match(g, new) for g in self._globs.values()) for new in moved)
-        is_harmless = still_applies and not is_missed and fate is None
+        is_harmless = still_applies and not is_missed and removal is None
         shown = next((delta for delta in gone if delta.new), gone[0])
-        old, new = (start, fate.now) if fate and fate.now else (shown.old, shown.new)
+        old, new = (start, removal.now) if removal and removal.now else (shown.old, shown.new)
         what = f"matches no file since `{old}` " + (f"moved to `{new}`" if new else "was deleted")
-        text = fate and self._glob_after_move(value, reading, fate)
+        text = removal and self._glob_after_move(value, reading, removal)
         advice = f"write `{text}`" if text else "point it at the present files, or remove it"
         doubts = doubt_if(is_harmless, "the other globs still cover all that is left")
         doubts += doubt_if(self._file.agent.evidence == HEARSAY, "this agent is known only at second hand")
         line, column = self._note.position(value.start)
-        slash = "/" * bool(fate and fate.now and fate.member)
-        cause = fate if fate and fate.now else PathRemoval(revision, new)
+        slash = "/" * bool(removal and removal.now and removal.member)
+        cause = removal if removal and removal.now else PathRemoval(revision, new)
         return self._finding(value, what, still_applies, advice, doubts)._replace(
             proof=history.proof(cause),
-            related=(Related(fate.now, None, "where it is now"),) if fate and fate.now else (),
+            related=(Related(removal.now, None, "where it is now"),) if removal and removal.now else (),
             edit=Edit(line, column - 1, column - 1 + len(value.text), text) if text else None,
             cause=f"`{old}{slash}` was moved to `{new}{slash}`" if new else "",
             move=Move(cause.revision.id, old, new) if old and new else None,
             now=f"`{text}`" if text else "",
         )
 
-    def _glob_after_move(self, value: Value, reading: Matches, fate: PathRemoval) -> str | None:
+    def _glob_after_move(self, value: Value, reading: Matches, removal: PathRemoval) -> str | None:
         """Return the glob after a move of the folder or file that it names, if that is certain."""
         glob = self._globs[value]
         base = reading.start_of(glob).removesuffix(glob.start)
-        if not fate.now or fate.is_split or not under(fate.now, base.rstrip("/")):
+        if not removal.now or removal.is_split or not under(removal.now, base.rstrip("/")):
             return None
-        now = fate.now.removeprefix(base)
+        now = removal.now.removeprefix(base)
         text = value.text.replace(glob.start, now, 1)
         moved = Glob(text, self._dialect)
         is_right = text != value.text and _NEEDS_NO_ESCAPE.fullmatch(now) and reading.exist([moved])

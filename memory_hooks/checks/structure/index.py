@@ -30,7 +30,7 @@ def _is_indexed(note: Document, facts: Facts) -> bool:
         return False
     indexes = [f"{folder}/{_INDEX}" for folder in ancestors(path) if home and folder.startswith(home)]
     indexes += [_INDEX] if home == "memory" else []
-    is_dated = date_of_path(note.telling_path) or _LOOKS_DATED.search(note.telling_path)
+    is_dated = date_of_path(note.short_path) or _LOOKS_DATED.search(note.short_path)
     return any(map(facts.notes.info, indexes)) and not is_dated
 
 
