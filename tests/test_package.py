@@ -190,3 +190,12 @@ def test_a_new_file_parses_no_note_whose_counts_are_about_other_things_in_its_fo
     watched = execute(sys.executable, "-c", WATCHED, cwd=repo.path)
     assert "1 new finding" in watched.out
     assert set(json.loads(watched.out.splitlines()[-1])[3]) == {"CLAUDE.md"}
+
+
+def test_a_moved_package_parses_no_note_that_only_shares_the_names_of_its_folders(repo):
+    files = {f"{name}/src/{name}.py": source(name) for name in ("cart", "till")}
+    notes = {"CLAUDE.md": "See `cart/src/`.\n", "till/CLAUDE.md": "See `src/till.py`.\n"}
+    repo.commit(files | notes).stage({"basket/lib/cart.py": Moved("cart/src/cart.py")})
+    watched = execute(sys.executable, "-c", WATCHED, cwd=repo.path)
+    code, _, _, parsed = json.loads(watched.out.splitlines()[-1])
+    assert (code, set(parsed)) == (1, {"CLAUDE.md"})

@@ -16,7 +16,7 @@ from memory_hooks.claims.document import Document
 from memory_hooks.claims.record_words import MAY_BE_ABSENT
 from memory_hooks.core.paths import NO_MANIFEST, NOTES, ancestors, basename, dirname
 from memory_hooks.core.patterns import Wording, lowered, regex
-from memory_hooks.core.search import Phrase
+from memory_hooks.core.search import Phrase, Test
 from memory_hooks.engine.lines import NUMBER, REACH, WITH_A_DIGIT
 from memory_hooks.engine.lost_words import lost_names
 from memory_hooks.facts import Facts
@@ -41,7 +41,8 @@ _AS_LISTED = Wording(r"[`*/─-] ?¤|¤[`*/.]").search
 _BESIDE_A_COUNT = Wording(
     rf"{NUMBER}\S* (?:\S+ ){{0,6}}\S*¤|¤(?:\S*[/`].{{0,60}}|\W+){NUMBER}|¤/(?:.*[:：])?\W*$|^#.*(?:/¤|¤/)"
 ).search
-_IN_A_LONGER_PATH = regex(r"¤(?:[.-]\w|/[\w.-]*+(?<=\w)(?![*<{]))|\w[.-]¤").search
+_IN_A_LONGER_NAME = regex(r"¤[.-]\w|\w[.-]¤").search
+_ON_THE_WAY = regex(r"¤/(?!\d)[\w.-]*+(?<=\w)(?![*<{])").search  # to a name inside it, which a glob is not
 
 
 def _stem(path: str) -> str:
@@ -53,12 +54,18 @@ def _gone(change: Change) -> set[str]:
     return {*change.gone, *(path for delta in change.deltas if delta.special for path in delta.paths)}
 
 
+def _test_for(path: str, change: Change) -> Test:
+    """What was in a folder is sought by its own name, so the folder's counts only at the end of a path."""
+    if path in change.gone and not change.old.files.is_file(path):
+        return lambda line: _AS_A_NAME(line) and not _ON_THE_WAY(line)
+    return _AS_A_NAME
+
+
 def gone_paths(change: Change) -> Iterator[Phrase]:
-    """A path under a folder that is gone says the folder's name or its own."""
     for path in _gone(change):
-        name, stem = basename(path), _stem(path)
-        yield Phrase(name, None if "." in name or name.endswith("file") else _AS_A_NAME)
-        yield Phrase(stem, _AS_A_NAME)
+        name, as_a_name = basename(path), _test_for(path, change)
+        yield Phrase(name, None if "." in name or name.endswith("file") else as_a_name)
+        yield Phrase(_stem(path), as_a_name)
         if not name.isascii() or " " in name:
             from urllib.parse import quote
 
@@ -134,15 +141,15 @@ def for_citations(change: Change) -> Iterator[Phrase]:
         yield from sought(change, deltas)
 
 
-def _as_a_bare_name(suffix: str, line: str) -> bool:
+def _as_a_bare_name(suffix: str, as_a_name: Test, line: str) -> bool:
     """A skill, a module, a package or a route is named without the suffix of its file."""
-    return _AS_A_NAME(line) and not (suffix and f"¤{suffix}" in line)
+    return bool(as_a_name(line)) and not (suffix and f"¤{suffix}" in line)
 
 
 def for_names(change: Change) -> Iterator[Phrase]:
     for path in _gone(change):
         suffix = lowered(basename(path).removeprefix(_stem(path))) * change.old.files.is_file(path)
-        yield Phrase(_stem(path), partial(_as_a_bare_name, suffix))
+        yield Phrase(_stem(path), partial(_as_a_bare_name, suffix, _test_for(path, change)))
     yield from (Phrase(basename(dirname(path))) for path in change.gone if path.endswith("/SKILL.md"))
     yield from lost_names(change)
 
@@ -167,7 +174,7 @@ def for_dependencies(change: Change) -> Iterator[Phrase]:
 
 def _as_counted(line: str) -> bool:
     """A count beside `tools/lint.py` or `dev-tools/` is not about `tools/`. One beside `tools/*.py` is."""
-    return not _IN_A_LONGER_PATH(line) and _BESIDE_A_COUNT(line)
+    return not (_ON_THE_WAY(line) or _IN_A_LONGER_NAME(line)) and _BESIDE_A_COUNT(line)
 
 
 def for_counts(change: Change) -> Iterator[Phrase]:

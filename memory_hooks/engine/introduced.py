@@ -63,7 +63,8 @@ class Introduced:
         recent = self._judge.results(self.facts(self._new, self._recent), _undated(self._chosen))
         self._dated = self._to_be_dated(recent)
         if self._whole:
-            self._whole.expect(sorted({note for notes in self._dated.values() for note in notes} - {ROOT}))
+            notes = sorted({note for notes in self._dated.values() for note in notes} - {ROOT})
+            self._whole.expect(path for note in notes for path in (note, self._change.former(note)) if path)
         dated = self._judge.results(self.dated_facts, self._dated)
         if more := self._with_copies(self._dated, dated, self._new.facts):
             self._dated = _joined(self._dated, more)

@@ -61,3 +61,13 @@ def test_git_narrows_a_search_of_many_files_to_the_same_result(repo, many, use, 
     before = {"src/a.py": "def add_up():\n    pass\n", "src/b.py": use.encode("utf-16")}
     with mock.patch("memory_hooks.facts.words._MANY_FILES", many):
         assert grades(after(repo, "Call `add_up()`.", before, {"src/a.py": "a = 1\n"})) == found
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["web/ui", "web/ui/", "web/ui/*.ts", "web/ui/use_*.ts", "web/ui/<name>.ts", "web/ui/menu", "ui/menu.ts"],
+)
+def test_a_commit_sees_each_way_of_naming_what_was_in_a_folder(repo, written):
+    before = {"web/ui/menu.ts": "a\n", "web/ui/use_it.ts": "b\n", "web/main.ts": "c\n"}
+    found = after(repo, f"See `{written}`.", before, {"web/ui": None})
+    assert [f["code"] for f in found] == [f["code"] for f in repo.commit({}).findings()]

@@ -35,7 +35,7 @@ def _prepare(notes: Sequence[Document], facts: Facts) -> None:
     """Where git is asked about each missing path by name, one question serves all of them."""
     claims = (claim for note in notes for claim in _claims(note, facts) if claim.reference.kind == "path")
     for mention in () if facts.history.knows_every_name else map(Mention, claims):
-        facts.history.expect(() if mention.today else mention.places)
+        facts.history.expect(mention.places_to_look_up)
 
 
 def _judge(note: Document, facts: Facts) -> Iterator[Verdict]:

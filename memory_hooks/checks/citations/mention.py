@@ -98,14 +98,18 @@ class Mention:
         """All that it may mean today."""
         return [self.here] if self.here else self.elsewhere if self.tail else []
 
+    @property
+    def places_to_look_up(self) -> list[str]:
+        """The places that git must be asked about by name, where a change does not explain it by itself."""
+        if self.history.knows_every_name or self.here or self.elsewhere:
+            return []
+        return [] if self.places.keys() & self.history.once_ending_in(self.tail) else list(self.places)
+
     @cached_property
     def gone(self) -> list[str]:
-        """What it once could have meant."""
-        found = self.history.once_ending_in(self.tail)
-        if self.here or self.elsewhere or self.history.knows_every_name or self.places.keys() & found:
-            return found
-        self.history.expect(self.places)
-        return sorted({*found, *filter(self.history.last_deletion, self.places)})
+        """The paths, gone now, that it once could have meant."""
+        self.history.expect(places := self.places_to_look_up)
+        return sorted({*self.history.once_ending_in(self.tail), *filter(self.history.last_deletion, places)})
 
     @cached_property
     def leading_folder(self) -> str:
