@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from operator import itemgetter
 from typing import NamedTuple
 
 from memory_hooks.agents.places import FILES, FOLDERS, agent_files, by_file_name, in_folder, owned
@@ -65,22 +64,16 @@ def known(
     for place in plugins:
         if not owned(in_folder(place.folder), in_workspace):
             found |= _in_a_place(files_under(ordered, place.folder), place, in_workspace)
-    # A place that counts at any depth is a Markdown file, or lies in a dot folder.
-    likely = [
-        p for p in ordered if p[-3:] == ".md" or "/." in p or "/" not in p or p.startswith(_TOP_FOLDERS)
-    ]
-    parts = [path.rpartition("/") for path in likely]
-    named = ["".join(part) for part in parts if part[2] in FILES]
-    by_place: dict[str, tuple[AgentFile, list[str]]] = {}
-    for folder, group in groupby(parts, itemgetter(0)):
-        files = map("".join, group)
-        if places := owned(in_folder(folder), in_workspace):
-            by_place.setdefault(places[0].folder, (places[0], []))[1].extend(files)
-        elif "/" not in folder and folder[:1] in ("", "."):  # where a name may be misspelt
-            named += files
-    for place, inside in by_place.values():
-        found |= _in_a_place(inside, place, in_workspace)
-    for path in dict.fromkeys(named):
+    parts = [path.rpartition("/") for path in ordered]
+    folders = {part[0] for part in parts}
+    # A place is in a dot folder, or is one of a few folders at the root.
+    likely = (f for f in folders if "/." in f or f.startswith(_TOP_FOLDERS))
+    closest = {file.folder: file for folder in likely for file in owned(in_folder(folder), in_workspace)[:1]}
+    for folder in sorted(closest):  # so that an inner place overrides the one around it
+        found |= _in_a_place(files_under(ordered, folder), closest[folder], in_workspace)
+    may_be_misspelt = {f for f in folders if "/" not in f and f[:1] in ("", ".")} - closest.keys()
+    named = ["".join(part) for part in parts if part[2] in FILES or part[0] in may_be_misspelt]
+    for path in named:
         if info := _by_own_name(path, found.get(path), in_workspace):
             found[path] = info
     return found

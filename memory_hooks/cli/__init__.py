@@ -1,10 +1,11 @@
 """The command line's entry point, which takes the arguments and returns the exit code."""
 
 import atexit
+import contextlib
 import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -24,18 +25,30 @@ def main(argv: Sequence[str] | None = None) -> int:
         if argv is None:  # a check that was given up may still be running, and would crash an orderly exit
             os._exit(0)
         return 0
-    git = _head_start() if argv is None and {"--staged", "--pre-commit"} & set(arguments) else None
+    is_a_commit = argv is None and {"--staged", "--pre-commit"} & set(arguments)
+    started = _head_start() if is_a_commit else lambda: None
     from memory_hooks.cli.commands import run
 
-    return run(arguments, git)
+    return run(arguments, started())
 
 
-def _head_start() -> "Git | None":
+def _head_start() -> Callable[[], "Git | None"]:
     """Has git list and compare the index of the current folder, while the rest of the program loads."""
+    import threading
+
     from memory_hooks.repo.git import Git, GitError
     from memory_hooks.repo.stored import Index
 
-    try:
-        return Index(Git(os.path.realpath(os.curdir))).git
-    except (GitError, OSError):  # the run itself will meet it again, and explain it
-        return None
+    found: list[Git] = []
+
+    def start() -> None:
+        with contextlib.suppress(GitError, OSError):  # the run itself will meet it again, and explain it
+            found.append(Index(Git(os.path.realpath(os.curdir))).git)
+
+    def result() -> Git | None:
+        thread.join()
+        return next(iter(found), None)
+
+    thread = threading.Thread(target=start)
+    thread.start()
+    return result

@@ -6,7 +6,7 @@ Personal memory outside the root has a path that starts with `~` or `/`.
 import posixpath
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 NOTES = (".md", ".mdc", ".markdown", ".mdx")
 NO_MANIFEST = (".md", ".py", ".ts", ".tsx", ".js", ".go", ".rs", ".java", ".cs", ".kt", ".png", ".svg")
@@ -61,6 +61,11 @@ def files_under(ordered: list[str], top: str) -> list[str]:
         return ordered
     itself = ordered[bisect_left(ordered, top) : bisect_right(ordered, top)]
     return itself + ordered[bisect_left(ordered, top + "/") : bisect_left(ordered, top + "0")]
+
+
+def in_subfolders(name: str, paths: Collection[str]) -> list[str]:
+    """Returns the paths with this name below the root. One search shows that there mostly are none."""
+    return [path for path in paths if path.endswith("/" + name)] if "/" + name in "".join(paths) else []
 
 
 def join(folder: str, path: str) -> str | None:

@@ -1,7 +1,7 @@
 """The names and the values that a change took out of the code, as phrases to look for in the notes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -21,8 +21,6 @@ from memory_hooks.facts.languages import (
     is_searched,
     is_trace,
 )
-from memory_hooks.facts.presence import Presence, presence, presence_in
-from memory_hooks.facts.replacements import changed_values, kebab
 from memory_hooks.repo.diff import Delta
 
 if TYPE_CHECKING:
@@ -62,9 +60,7 @@ def tokens_in(code: str) -> set[str]:
 def lost_names(change: Change) -> Iterator[Phrase]:
     """Yields the names that a note says and the code may have lost, or that left for another file."""
     lost, said = _lost_and_said(change)
-    for token, (delta, _) in lost.items():
-        if _derives_names(change, delta) and kebab(token) != token:
-            yield Phrase(kebab(token), _IN_CODE.search)
+    yield from _as_commands(token for token, (delta, _) in lost.items() if _derives_names(change, delta))
     names = {name for found in said.values() for name in found if name in lost}
     spellings = {name: _spelling(name, lost[name][1]) for name in names}
     change.new.words.expect([*names, *spellings.values()])
@@ -73,6 +69,15 @@ def lost_names(change: Change) -> Iterator[Phrase]:
             yield Phrase(name, None if STANDS_OUT.search(name) else _IN_CODE.search)
         else:  # it lives on elsewhere, so it can be stale only in a note that names the file which lost it
             yield Phrase(name, _ENDS_A_SPAN.search, (lowered(basename(lost[name][0].old or "")),))
+
+
+def _as_commands(names: Iterable[str]) -> Iterator[Phrase]:
+    """Yields the options and subcommands that a library makes of these names."""
+    for name in names:
+        from memory_hooks.facts.replacements import kebab
+
+        if kebab(name) != name:
+            yield Phrase(kebab(name), _IN_CODE.search)
 
 
 def _lost_and_said(change: Change) -> tuple[dict[str, tuple[Delta, str]], dict[str, list[str]]]:
@@ -93,6 +98,8 @@ def _lost_and_said(change: Change) -> tuple[dict[str, tuple[Delta, str]], dict[s
 
 def _may_be_gone(facts: Facts, name: str, spelling: str) -> bool:
     """Any string keeps a name alive, unless a note may mean a definition by it, which takes code."""
+    from memory_hooks.facts.presence import Presence, presence
+
     enough = Presence.IN_USE if name.isidentifier() or name[0].isupper() else Presence.IN_TEXT
     is_a_lost_string = spelling != name and presence(facts, spelling) < Presence.IN_TEXT
     return is_a_lost_string or presence(facts, name, enough) < enough
@@ -122,6 +129,8 @@ def _likely_names(path: str, code: str) -> set[str]:
 
 def _is_kept(change: Change, delta: Delta, token: str, code: str) -> bool:
     """Whether the file has as much of the name as it had."""
+    from memory_hooks.facts.presence import Presence, presence_in
+
     spelling, old = _spelling(token, code), delta.old or ""
     enough = Presence.IN_USE if spelling == token else Presence.LITERAL
     left = presence_in(delta.new or "", change.new.files.text(delta.new or ""), spelling, enough)
@@ -174,6 +183,7 @@ def _replaced_values(change: Change) -> Iterator["LostValue"]:
         removed = "".join(change.differing_lines(delta)[0])
         if new and (is_of_the_product(old) or is_manual(old)) and any(map(str.isdigit, removed)):
             from memory_hooks.facts.lost import LostValue
+            from memory_hooks.facts.replacements import changed_values
 
             before, after = change.old.files.text(old), change.new.files.text(new)
             yield from (LostValue(one, old, new) for one in changed_values(before, after, not is_manual(old)))

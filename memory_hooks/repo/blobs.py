@@ -2,11 +2,11 @@
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from memory_hooks.core.errors import Unreadable
-from memory_hooks.core.paths import NOTES, ancestors
+from memory_hooks.core.paths import NOTES, ancestors, in_subfolders
 from memory_hooks.repo.disk import TOO_LARGE, read_blob, read_file
 from memory_hooks.repo.git import Git, GitError, to_system, to_text
 from memory_hooks.repo.objects import MAX_FILE_BYTES, Answer
@@ -18,7 +18,7 @@ _LFS_OFFLINE = ("-c", "lfs.url=file:///nowhere")  # or git-lfs would download wh
 
 
 class Blobs:
-    def __init__(self, git: Git, listing: Iterable[str]) -> None:
+    def __init__(self, git: Git, listing: Collection[str]) -> None:
         """`listing` holds the root's files, among which are those that name filters."""
         self._git, self._listing = git, listing
 
@@ -60,7 +60,7 @@ class Blobs:
     def _may_have_filters(self) -> bool:
         """Most repositories name no filter, and are spared a call of git."""
         git = self._git
-        inner = [git.prefix + path for path in self._listing if path.endswith("/.gitattributes")]
+        inner = [git.prefix + path for path in in_subfolders(".gitattributes", self._listing)]
         outer = [f"{folder or '.'}/.gitattributes" for folder in ancestors(git.prefix or "/")]
         for name in (*outer, *inner, os.path.join(git.common, "info", "attributes")):
             with contextlib.suppress(Unreadable):

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from memory_hooks.core.errors import Unreadable
-from memory_hooks.core.paths import ancestors, basename, composed, has_tail, join
+from memory_hooks.core.paths import ancestors, basename, composed, has_tail, in_subfolders, join
 from memory_hooks.core.patterns import places
 from memory_hooks.repo.blobs import Blobs
 from memory_hooks.repo.diff import LINK, SUBMODULE, Delta
@@ -151,8 +151,7 @@ class Snapshot(ABC):
 
     @cached_property
     def _environments(self) -> tuple[str, ...]:
-        paths = self.files if "/pyvenv.cfg" in "".join(self.files) else ()  # quicker, as there mostly is none
-        return tuple(p.removesuffix("pyvenv.cfg") for p in paths if p.endswith("/pyvenv.cfg"))
+        return tuple(path.removesuffix("pyvenv.cfg") for path in in_subfolders("pyvenv.cfg", self.files))
 
     def is_outside(self, path: str) -> bool:
         """Whether the path is on the way to personal memory outside the root, or in it."""
