@@ -151,6 +151,10 @@ class Claim:
             is_plain = is_plain or len(self.births) > 1
         elif any(was_true(birth.revision) for birth in self.births[1:]):  # it may have become a record
             is_plain = is_plain or records.is_in_the_present(self.document, *self._span)
+        is_labelled = not _ignores_wording(self.facts) and records.has_only_a_label(
+            self.document, *self._span
+        )
+        doubts += doubt_if(is_labelled, "its label may say that it is gone")
         return Grounds(timing, self.tense, self._doubts_without_proof + doubts, is_plain)
 
     def never_true(self, doubts: tuple[str, ...] = ()) -> Grounds:

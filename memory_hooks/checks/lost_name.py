@@ -14,7 +14,7 @@ from memory_hooks.claims.unmarked import CODE, COMMAND, PROSE, SAMPLE
 from memory_hooks.core.grounds import doubt_if
 from memory_hooks.core.memo import remembered
 from memory_hooks.core.paths import basename
-from memory_hooks.core.patterns import Wording, regex
+from memory_hooks.core.patterns import Wording, regex, vocabulary
 from memory_hooks.core.search import has_phrase
 from memory_hooks.facts import Facts
 from memory_hooks.facts.languages import is_test_or_sample
@@ -24,6 +24,13 @@ from memory_hooks.facts.replacements import kebab, words_of
 from memory_hooks.facts.roles import Role, role_in
 
 OWN_BY_ITSELF = (Role.DEFINITION, Role.VARIABLE, Role.OPTION, Role.ROUTE)
+COMMON_PROGRAMS = vocabulary("""
+    git gh docker kubectl helm curl wget npm pnpm yarn pip pip3 pytest ruff mypy eslint prettier tsc jest
+    vitest gcloud aws az terraform rsync grep rg brew apt apt-get claude codex gemini flutter xcodebuild
+    psql ffmpeg cargo go mvn mvnw gradle gradlew dotnet make cmake uv poetry composer bundle rspec
+    playwright pre-commit black podman
+""")
+_ALSO_WORDS = vocabulary("go make black bundle")
 _OF_A_TOOL = regex(
     r"(?:GITHUB|GH|GIT|RUNNER|CI|NODE|NPM|PYTHON|PIP|UV|CARGO|RUST|GO|CGO|JAVA|GRADLE|DOCKER|XDG|LD|DYLD|LC"
     r"|CMAKE|CLAUDE|CODEX|TF|DOTNET|ASPNETCORE|PLAYWRIGHT|PYTEST|HTTPS?|NO|FORCE|SSH|SSL|ANDROID|CUDA|HF|OTEL)_"
@@ -148,10 +155,23 @@ class LostName(NamedTuple):
             + doubt_if(is_test_or_sample(self.path), "only the tests had it")
             + doubt_if(is_borrowed, "it may be a library's, which still has it")
             + doubt_if(self.is_derived, "the program may give that command or option another name")
+            + doubt_if(self._may_be_another_programs_flag(), "its sentence is about another program")
             + doubt_if(self._is_a_value(), "it may be one of several values")
             + doubt_if(self._may_be_an_ordinary_word(), "it may be an ordinary word")
             + (() if self.new_name else self._doubts_of_a_removal())
         )
+
+    def _may_be_another_programs_flag(self) -> bool:
+        """Whether a flag stands by itself, after words such as "Preview an rsync with"."""
+        note, reference = self.claim.document, self.claim.reference
+        if (
+            reference.type != FLAG
+            or not note.text.endswith("`", 0, reference.start)
+            or self._names_its_file()
+        ):
+            return False
+        before, _ = records.sentence(note, reference.start, reference.end)
+        return not (COMMON_PROGRAMS - _ALSO_WORDS).isdisjoint(before.split())
 
     def _is_a_value(self) -> bool:
         """Such as a colour, or an address in which only a version has changed."""

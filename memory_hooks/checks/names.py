@@ -11,7 +11,7 @@ from memory_hooks.checks import Check, packages
 from memory_hooks.checks.citations.inside import judge_by_its_lead
 from memory_hooks.checks.citations.paths import is_local
 from memory_hooks.checks.claim import Claim, tense_of_note
-from memory_hooks.checks.lost_name import OWN_BY_ITSELF, LostName, is_a_plain_word
+from memory_hooks.checks.lost_name import COMMON_PROGRAMS, OWN_BY_ITSELF, LostName, is_a_plain_word
 from memory_hooks.checks.other_forms import derived_from, other_forms
 from memory_hooks.checks.survival import lives_on
 from memory_hooks.claims.document import Document
@@ -23,7 +23,7 @@ from memory_hooks.core.finding import Verdict
 from memory_hooks.core.grounds import Tense, Timing
 from memory_hooks.core.memo import remembered
 from memory_hooks.core.paths import basename
-from memory_hooks.core.patterns import regex, vocabulary
+from memory_hooks.core.patterns import regex
 from memory_hooks.core.search import has_phrase
 from memory_hooks.facts import Facts
 from memory_hooks.facts.languages import DERIVES_NAMES, is_test_or_sample
@@ -33,12 +33,6 @@ from memory_hooks.repo.log import Revision
 
 _MOST_FILES = 8  # that had a name, and are looked into
 _MOST_USERS = 30  # among which the file that defined it is sought
-_COMMON_PROGRAMS = vocabulary("""
-    git gh docker kubectl helm curl wget npm pnpm yarn pip pip3 pytest ruff mypy eslint prettier tsc jest
-    vitest gcloud aws az terraform rsync grep rg brew apt apt-get claude codex gemini flutter xcodebuild
-    psql ffmpeg cargo go mvn mvnw gradle gradlew dotnet make cmake uv poetry composer bundle rspec
-    playwright pre-commit black podman
-""")
 _LAUNCHER = regex(r"^(?:(?:sudo|\w+=\S*|npx|bunx|uvx|(?:uv|poetry|pdm) run|\w+ exec|python3? -m) +)+")
 
 
@@ -212,14 +206,14 @@ def _is_another_thing(claim: Claim) -> bool:
         return True
     if reference.type != FLAG and not (reference.type == WORD and reference.style == COMMAND):
         return False
-    line, column = claim.document.position(reference.start)
-    before = claim.document.lines[line - 1][max(column - 300, 0) : column - 1]
+    above = claim.document.text[max(reference.start - 600, 0) : reference.start]
+    before = above.replace("\\\n", " ").rpartition("\n")[2]  # a backslash carries a command on
     if before.endswith("/") and claim.files.ending_in(before.split()[-1].strip("/")):
         return True
     command = _LAUNCHER.sub("", re.split(r"[`|;&$]", before)[-1].lstrip()).split()
     is_handed_on = "--" in command or command[:2] == ["go", "run"]
     is_its_own = reference.type == FLAG or len(command) <= (2 if is_a_plain_word(reference) else 1)
-    return bool(command) and basename(command[0]) in _COMMON_PROGRAMS and is_its_own and not is_handed_on
+    return bool(command) and basename(command[0]) in COMMON_PROGRAMS and is_its_own and not is_handed_on
 
 
 def _is_more_than_mentioned(path: str, text: str, name: str) -> bool:

@@ -11,7 +11,7 @@ from memory_hooks.claims.names import DOTTED, ROUTE, SKILL, WORD
 from memory_hooks.claims.unmarked import CODE, PROSE
 from memory_hooks.core.finding import Verdict
 from memory_hooks.core.grounds import Tense, Timing, doubt_if
-from memory_hooks.core.paths import basename, dirname, under
+from memory_hooks.core.paths import ancestors, basename, dirname, under
 from memory_hooks.core.patterns import regex, vocabulary
 from memory_hooks.facts.history import PathRemoval
 from memory_hooks.facts.languages import SOURCE_SUFFIXES, is_test_or_sample
@@ -69,6 +69,9 @@ def _page(claim: Claim) -> Verdict | None:
     gone = [path for path in former if _OF_PAGES.search(path.rpartition(route)[0])]
     if not gone or any(map(claim.files.ending_in, tails)) or presence(claim.facts, route) >= Presence.LITERAL:
         return None
+    folders = (folder for folder in ancestors(gone[0]) if under(folder, gone[0].rpartition(route)[0]))
+    has_a_wildcard = any(name.startswith("[") for folder in folders for name in claim.files.children(folder))
+    may_be_served = has_a_wildcard or presence(claim.facts, "/" + basename(route)) >= Presence.LITERAL
 
     def rename(old: str, new: str) -> str | None:
         top, _, suffix = old.rpartition(route)
@@ -76,7 +79,7 @@ def _page(claim: Claim) -> Verdict | None:
             new.removeprefix(top).removesuffix(suffix) if under(new, top) and new.endswith(suffix) else None
         )
 
-    return _by_its_path(claim, gone, "route", rename)
+    return _by_its_path(claim, gone, "route", rename, doubt_if(may_be_served, "other code may serve it now"))
 
 
 def _task(claim: Claim) -> Verdict | None:
@@ -172,6 +175,8 @@ def _module(claim: Claim) -> Verdict | None:
         return claim.valid(found, "Module exists")
     gone = [path for tail in tails for path in claim.history.once_ending_in(tail)]
     if not gone or presence(claim.facts, name, Presence.IN_USE) is Presence.IN_USE:
+        return None
+    if _is_a_dependency(claim, name.partition(".")[0]):
         return None
 
     def rename(old: str, new: str) -> str | None:

@@ -283,8 +283,9 @@ POINTS_AT = Wording(
         r"|see(?: also)?|run|read|edit|uses?|check|open|update|calls?",
         "位于|在|见|运行|使用",
     )
-    + rf":? ?\(?{_AMONG_OTHERS}|^[\w /-]{{1,30}}[:：] ?{_AMONG_OTHERS}"
+    + rf":? ?\(?{_AMONG_OTHERS}"
 )
+A_LABEL = Wording(rf"^[\w /-]{{1,30}}[:：] ?{_AMONG_OTHERS}")
 DESCRIBES = Wording(
     r"(?:is|are|has|holds|contains|defines|handles|provides|exports|implements|runs|owns|manages) "
     r"|负责|包含|定义"

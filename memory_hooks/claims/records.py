@@ -42,6 +42,7 @@ class Section(NamedTuple):
     start: int
     context: Context
     titles: tuple[str, ...]  # its own heading, last, and those above it
+    starts: tuple[int, ...]  # of those headings
 
 
 @remembered
@@ -82,7 +83,8 @@ def _outline(document: Document) -> Callable[[int], Section]:
             titles = tuple(heading.text[:_REACH] for heading in above[index])
             contexts = [whole, *map(_of_title, titles)]
             day = next((context.day for context in reversed(contexts) if context.day), None)
-            known[index] = Section(starts[index], Context(max(s.tense for s in contexts), day), titles)
+            context = Context(max(one.tense for one in contexts), day)
+            known[index] = Section(starts[index], context, titles, tuple(one.start for one in above[index]))
         return known[index]
 
     return section
@@ -223,9 +225,15 @@ def is_plain_claim(document: Document, start: int, end: int) -> bool:
     is_in_brackets = before[-3:-2].isalnum() and before.endswith(" (") and after.startswith(")")
     is_entry = not before.strip("|│├└─§ (,") and (not after or after[0] in "|:—–-#(：←")
     is_command = bool(covering(document.markdown.blocks, start)) and "#" not in before and "//" not in before
-    return (
-        is_entry or is_command or is_in_brackets or say.POINTS_AT.search(before) or say.DESCRIBES.match(after)
-    )
+    is_spoken_of = say.POINTS_AT.search(before) or say.DESCRIBES.match(after)
+    return is_entry or is_command or is_in_brackets or is_spoken_of or say.A_LABEL.search(before)
+
+
+def has_only_a_label(document: Document, start: int, end: int) -> bool:
+    """Whether all that is said of a name is a label, which may be any word, such as "Sunset:"."""
+    before, after = sentence(document, start, end)
+    is_spoken_of = say.POINTS_AT.search(before) or say.DESCRIBES.match(after)
+    return say.A_LABEL.search(before) and not is_spoken_of
 
 
 def is_in_the_present(document: Document, start: int, end: int) -> bool:

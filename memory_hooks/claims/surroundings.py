@@ -68,12 +68,11 @@ def leading_folder(document: Document, at: int) -> str:
 
 
 def lead_places(document: Document, at: int) -> list[int]:
-    """Where the heading above a place starts, and the line that introduces its list, table or block."""
+    """Where the headings above a place start, and the line that introduces its list, table or block."""
     start = group_at(document, at).start
     before = document.text[max(start - 40, 0) : start]
-    headings = document.markdown.headings
-    index = bisect_left(headings, (at + 1,))
-    return [headings[index - 1].start if index else 0, max(start - len(before) + len(before.rstrip()) - 1, 0)]
+    lead = max(start - len(before) + len(before.rstrip()) - 1, 0)
+    return [*(records.section_at(document, at).starts or [0]), lead]
 
 
 def heading_folder(document: Document, at: int) -> str:

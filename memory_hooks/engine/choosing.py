@@ -178,10 +178,10 @@ def _as_counted(line: str) -> bool:
 
 
 def for_counts(change: Change) -> Iterator[Phrase]:
-    """The folders that hold more or fewer files, and the files with many more or fewer lines or tests."""
-    growth = Counter(folder for path in change.come for folder in ancestors(path))
-    growth.subtract(folder for path in change.gone for folder in ancestors(path))
-    names = {basename(folder) for folder, count in growth.items() if count and folder}
+    """Seeks folders with more or fewer files of a kind, and files with many more or fewer lines or tests."""
+    growth = Counter((up, _kind(path, change.new)) for path in change.come for up in ancestors(path))
+    growth.subtract((up, _kind(path, change.old)) for path in change.gone for up in ancestors(path))
+    names = {basename(folder) for (folder, _), count in growth.items() if count and folder}
     if any(old != new for old, new in _changed_arrays(change)):
         names |= {"crates", "packages", "modules", "members", "subprojects"}
     # A note grows with most edits, and few lines give its length, so that is left to an audit.

@@ -196,3 +196,37 @@ def test_a_variable_that_is_put_together_from_a_prefix_holds(repo):
 def test_the_variable_that_a_setting_filled_does_not_keep_it_alive(repo):
     before = {"a.py": "max_tries = os.getenv('MAX_TRIES', 3)\n"}
     assert grades(after(repo, "Set `MAX_TRIES` first.", before, {"a.py": "max_tries = 3\n"})) == LOW
+
+
+@pytest.mark.parametrize(
+    ("note", "found"),
+    [
+        ("```sh\nkubectl apply -f a.yml \\\n  --wait \\\n  --dry-run\n```", []),
+        ("```sh\n./ship.py a.yml \\\n  --dry-run\n```", ["medium DEAD-NAME"]),
+        ("Give terraform `--dry-run` first.", ["low DEAD-NAME"]),
+        ("Always make a run with `--dry-run` first.", ["medium DEAD-NAME"]),
+    ],
+)
+def test_a_flag_belongs_to_the_program_that_stands_before_it(repo, note, found):
+    before = {"ship.py": 'parser.add_argument("--dry-run")\nparser.add_argument("--yes")\n'}
+    assert grades(after(repo, note, before, {"ship.py": 'parser.add_argument("--yes")\n'})) == found
+
+
+@pytest.mark.parametrize(("needs", "found"), [("celery\n", []), ("flask\n", ["medium DEAD-NAME"])])
+def test_a_module_of_a_dependency_is_not_the_folder_of_its_name(repo, needs, found):
+    before = {"requirements.txt": needs, "app/celery/beat.py": "a = 1\n", "app/main.py": "b = 1\n"}
+    assert grades(after(repo, "Use `celery.beat` for timers.", before, {"app/celery": None})) == found
+
+
+@pytest.mark.parametrize(
+    ("instead", "severity"),
+    [
+        ({}, "medium"),
+        ({"src/routes/shop/[item]/+page.ts": "export const b = 2;\n"}, "low"),
+        ({"server.go": 'shop.GET("/cart", show)\n'}, "low"),
+    ],
+)
+def test_a_page_that_went_may_be_served_by_a_wildcard_or_by_code(repo, instead, severity):
+    before = {"src/routes/shop/cart/+page.ts": "let total = 1;\n", "src/routes/shop/+page.ts": "let a;\n"}
+    found = after(repo, "Open `/shop/cart`.", before, {"src/routes/shop/cart": None} | instead)
+    assert grades(found) == [f"{severity} DEAD-NAME"]

@@ -393,7 +393,21 @@ def test_a_folder_that_was_there_already_does_not_replace_a_module(repo):
     assert finding["message"].startswith("`src/cart.rs` was deleted")
 
 
-@pytest.mark.parametrize("names", ["`docs/old.md`, `docs/a.md`", "`docs/a.md` and `docs/old.md`"])
-def test_a_label_points_at_each_path_of_its_run(repo, names):
+@pytest.mark.parametrize(
+    ("line", "severity"),
+    [
+        ("Guides: `docs/old.md`, `docs/a.md`", "low"),
+        ("Sunset: `docs/a.md` and `docs/old.md`", "low"),
+        ("Verwijderd: `docs/old.md`", "low"),
+        ("See also: `docs/a.md`, `docs/old.md`", "medium"),
+        ("Guides: `docs/old.md` holds the rules.", "medium"),
+    ],
+)
+def test_a_label_alone_does_not_say_that_a_long_gone_path_is_in_use(repo, line, severity):
     repo.commit({"docs/old.md": "Old.\n", "docs/a.md": "A.\n"}, {"docs/old.md": None})
-    assert [f["severity"] for f in repo.commit({"CLAUDE.md": f"Guides: {names}\n"}).findings()] == ["medium"]
+    assert [f["severity"] for f in repo.commit({"CLAUDE.md": line + "\n"}).findings()] == [severity]
+
+
+def test_a_label_points_at_each_rare_name_of_its_run(repo):
+    repo.commit({"OLD_RULES.md": "Old.\n", "README.md": "A.\n"}, {"OLD_RULES.md": None})
+    assert repo.commit({"CLAUDE.md": "Guides: README.md, OLD_RULES.md\n"}).codes() == ["DEAD-PATH"]

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.drift import NOTE, after, grades, told
-from tests.support.harness import lines
+from tests.support.harness import Moved, lines
 
 STALE = ["low STALE-COUNT"]
 
@@ -189,3 +189,24 @@ def test_a_count_that_is_nearly_right_is_info(repo):
     files = {f"src/jobs/job_{number}.py": f"x = {number}\n" for number in range(41)}
     repo.commit({"CLAUDE.md": "`src/jobs/` has 40 files.\n"} | dict(list(files.items())[:40]), files)
     assert [found["severity"] for found in repo.findings()] == ["info"]
+
+
+def test_a_commit_sees_files_of_one_kind_become_another(repo):
+    before = {f"docs/page{n}.rst": f"Page {n}\n" for n in range(8)}
+    change = {f"docs/page{n}.txt": Moved(f"docs/page{n}.rst") for n in range(4)}
+    assert grades(after(repo, "`docs/*.rst` (8 files)", before, change)) == ["low STALE-COUNT"]
+
+
+def test_a_commit_sees_a_count_two_headings_below_its_folder(repo):
+    before = {f"jobs/job{n}.rb": f"a = {n}\n" for n in range(12)}
+    change = dict.fromkeys(list(before)[:5])
+    assert grades(after(repo, "## jobs/\n\n### Size\n\nIt has 12 files.", before, change)) == [
+        "low STALE-COUNT"
+    ]
+
+
+@pytest.mark.parametrize(("package", "found"), [("shop", ["low STALE-COUNT"]), ("blog", [])])
+def test_a_noun_names_the_folder_in_the_package_of_its_heading(repo, package, found):
+    before = {f"apps/{app}/views/v{n}.py": f"{app} = {n}\n" for app in ("shop", "blog") for n in range(8)}
+    change = {f"apps/{package}/views/v{n}.py": None for n in range(4)}
+    assert grades(after(repo, "## apps/shop/\n\nThere are 8 views.", before, change)) == found
