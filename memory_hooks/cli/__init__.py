@@ -36,13 +36,13 @@ def _head_start() -> Callable[[], "Git | None"]:
     """Has git list and compare the index of the current folder, while the rest of the program loads."""
     import threading
 
-    from memory_hooks.repo.git import Git, GitError
+    from memory_hooks.repo.git import Git
     from memory_hooks.repo.stored import Index
 
     found: list[Git] = []
 
     def start() -> None:
-        with contextlib.suppress(GitError, OSError):  # the run itself will meet it again, and explain it
+        with contextlib.suppress(Exception):  # the run itself will meet it again, and explain it
             found.append(Index(Git(os.path.realpath(os.curdir))).git)
 
     def result() -> Git | None:

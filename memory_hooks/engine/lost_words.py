@@ -1,7 +1,7 @@
 """The names and the values that a change took out of the code, as phrases to look for in the notes."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -60,7 +60,13 @@ def tokens_in(code: str) -> set[str]:
 def lost_names(change: Change) -> Iterator[Phrase]:
     """Yields the names that a note says and the code may have lost, or that left for another file."""
     lost, said = _lost_and_said(change)
-    yield from _as_commands(token for token, (delta, _) in lost.items() if _derives_names(change, delta))
+    if not lost:
+        return
+    from memory_hooks.facts.replacements import kebab
+
+    for name, (delta, _) in lost.items():
+        if _derives_names(change, delta) and kebab(name) != name:
+            yield Phrase(kebab(name), _IN_CODE.search)
     names = {name for found in said.values() for name in found if name in lost}
     spellings = {name: _spelling(name, lost[name][1]) for name in names}
     change.new.words.expect([*names, *spellings.values()])
@@ -69,15 +75,6 @@ def lost_names(change: Change) -> Iterator[Phrase]:
             yield Phrase(name, None if STANDS_OUT.search(name) else _IN_CODE.search)
         else:  # it lives on elsewhere, so it can be stale only in a note that names the file which lost it
             yield Phrase(name, _ENDS_A_SPAN.search, (lowered(basename(lost[name][0].old or "")),))
-
-
-def _as_commands(names: Iterable[str]) -> Iterator[Phrase]:
-    """Yields the options and subcommands that a library makes of these names."""
-    for name in names:
-        from memory_hooks.facts.replacements import kebab
-
-        if kebab(name) != name:
-            yield Phrase(kebab(name), _IN_CODE.search)
 
 
 def _lost_and_said(change: Change) -> tuple[dict[str, tuple[Delta, str]], dict[str, list[str]]]:
