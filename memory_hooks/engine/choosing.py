@@ -4,6 +4,7 @@ For each check, the change gives the phrases that such a line must say. One sear
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -64,12 +65,20 @@ def _test_for(path: str, change: Change) -> Test:
 def gone_paths(change: Change) -> Iterator[Phrase]:
     for path in _gone(change):
         name, as_a_name = basename(path), _test_for(path, change)
-        yield Phrase(name, None if "." in name or name.endswith("file") else as_a_name)
-        yield Phrase(_stem(path), as_a_name)
-        if not name.isascii() or " " in name:
-            from urllib.parse import quote
+        test = None if "." in name or name.endswith("file") else as_a_name
+        yield from (Phrase(spelling, test) for spelling in _spellings(name))
+        yield from (Phrase(spelling, as_a_name) for spelling in _spellings(_stem(path)))
 
-            yield from (Phrase(quote(name)), Phrase(name.replace(" ", "\\ ")))
+
+def _spellings(name: str) -> set[str]:
+    """Returns a name in both Unicode forms, and as Markdown, a shell and a URL escape it."""
+    forms = {name, unicodedata.normalize("NFD", name)}
+    escaped = {form.replace(sign, "\\" + sign) for form in forms for sign in "_ "}
+    if name.isascii() and " " not in name:
+        return forms | escaped
+    from urllib.parse import quote
+
+    return forms | escaped | set(map(quote, forms))
 
 
 def _brace_lists(change: Change) -> Iterator[Phrase]:

@@ -71,3 +71,21 @@ def test_a_commit_sees_each_way_of_naming_what_was_in_a_folder(repo, written):
     before = {"web/ui/menu.ts": "a\n", "web/ui/use_it.ts": "b\n", "web/main.ts": "c\n"}
     found = after(repo, f"See `{written}`.", before, {"web/ui": None})
     assert [f["code"] for f in found] == [f["code"] for f in repo.commit({}).findings()]
+
+
+@pytest.mark.parametrize("is_the_last", [False, True])
+@pytest.mark.parametrize(
+    ("name", "note"),
+    [
+        ("caf\u00e9.md", "[a](docs/cafe\u0301.md)"),
+        ("caf\u00e9.md", "[a](docs/cafe%CC%81.md)"),
+        ("caf\u00e9.md", "[a](docs/caf%C3%A9)"),
+        ("\ud55c\uae00.md", "[a](docs/\u1112\u1161\u11ab\u1100\u1173\u11af.md)"),
+        ("two words.md", "[a](docs/two%20words.md)"),
+        ("the_plan.md", "See docs/the\\_plan.md for it."),
+    ],
+)
+def test_a_commit_sees_a_file_however_its_name_is_spelled(repo, name, note, is_the_last):
+    before = {f"docs/{name}": "Text.\n"} | ({} if is_the_last else {"docs/other.md": "More.\n"})
+    found = after(repo, note, before, {f"docs/{name}": None})
+    assert [f["code"] for f in found] == [f["code"] for f in repo.commit({}).findings()] != []
