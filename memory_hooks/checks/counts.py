@@ -82,9 +82,10 @@ def _subjects(claim: Claim, count: Count) -> Iterator[Subject]:
         found = claim.files.ending_in(owner)
         yield from (Subject(path, True) for path in found if len(found) == 1 and claim.files.is_folder(path))
     elif count.noun:
-        above = surroundings.leading_folder(note, at) or surroundings.heading_folder(note, at)
+        heading = surroundings.heading_folder(note, at)
+        above = surroundings.leading_folder(note, at) or heading
         named = list(_named_by_the_noun(claim, count))
-        places = [f"/{folder}/" for folder in (above, surroundings.heading_folder(note, at))]
+        places = [f"/{folder}/" for folder in (above, heading)]
         inside = [path for path in named if any(place in f"/{path}" for place in places)]
         yield from (Subject(path, False) for path in inside or named)
         if above and len(found := claim.files.ending_in(above)) == 1:

@@ -225,15 +225,19 @@ def is_plain_claim(document: Document, start: int, end: int) -> bool:
     is_in_brackets = before[-3:-2].isalnum() and before.endswith(" (") and after.startswith(")")
     is_entry = not before.strip("|│├└─§ (,") and (not after or after[0] in "|:—–-#(：←")
     is_command = bool(covering(document.markdown.blocks, start)) and "#" not in before and "//" not in before
-    is_spoken_of = say.POINTS_AT.search(before) or say.DESCRIBES.match(after)
-    return is_entry or is_command or is_in_brackets or is_spoken_of or say.A_LABEL.search(before)
+    is_introduced = _is_spoken_of(before, after) or say.A_LABEL.search(before)
+    return is_entry or is_command or is_in_brackets or is_introduced
 
 
 def has_only_a_label(document: Document, start: int, end: int) -> bool:
     """Whether all that is said of a name is a label, which may be any word, such as "Sunset:"."""
     before, after = sentence(document, start, end)
-    is_spoken_of = say.POINTS_AT.search(before) or say.DESCRIBES.match(after)
-    return say.A_LABEL.search(before) and not is_spoken_of
+    return say.A_LABEL.search(before) and not _is_spoken_of(before, after)
+
+
+def _is_spoken_of(before: str, after: str) -> bool:
+    """Whether the words before a name point at it, or those after it describe it."""
+    return say.POINTS_AT.search(before) or say.DESCRIBES.match(after)
 
 
 def is_in_the_present(document: Document, start: int, end: int) -> bool:
